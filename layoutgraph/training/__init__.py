@@ -1,0 +1,1 @@
+"""Data sets, synthetic invoices, aligning values to words, the training loop and metrics."""
