@@ -52,4 +52,4 @@ def distil() -> Vocabulary:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
-    distil().save(parser.parse_args().output)
+    parser.parse_args().output.write_bytes(distil().to_bytes())

@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from pathlib import Path
+from io import BytesIO
 from typing import Self
 
 import numpy as np
@@ -37,14 +37,15 @@ class Vocabulary:
         self._partial_concepts = lru_cache(maxsize=20_000)(self._find_partial_concepts)
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path, allow_pickle=False) as arrays:
+    def from_bytes(cls, content: bytes) -> Self:
+        with np.load(BytesIO(content), allow_pickle=False) as arrays:
             pieces, phrases = json.loads(arrays["words"].tobytes())
             return cls(pieces, arrays["vectors"], phrases)
 
-    def save(self, path: Path) -> None:
+    def to_bytes(self) -> bytes:
         words = json.dumps([self.pieces, self.phrases], ensure_ascii=False).encode()
-        np.savez(path, vectors=self.vectors, words=np.frombuffer(words, np.uint8))
+        np.savez(content := BytesIO(), vectors=self.vectors, words=np.frombuffer(words, np.uint8))
+        return content.getvalue()
 
     def _vector(self, folded: str) -> np.ndarray:
         """The mean of the longest known pieces from left to right, weighted by their length."""
