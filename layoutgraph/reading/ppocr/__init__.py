@@ -1,0 +1,5 @@
+"""PP-OCRv6, run directly on ONNX Runtime."""
+
+from layoutgraph.reading.ppocr.engine import PPOCR
+
+__all__ = ["PPOCR"]

@@ -1,0 +1,132 @@
+"""The engine: find the lines, settle which way is up, and read each line at its own width."""
+
+import math
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from layoutgraph.options import Limits
+from layoutgraph.reading.engine import Recognised
+from layoutgraph.reading.page import Found, Line
+from layoutgraph.reading.ppocr.detect import Detector, Strip, as_input, grey_of
+from layoutgraph.reading.ppocr.models import TURN_CLASSIFIER, session, wheel_model
+from layoutgraph.reading.ppocr.recognise import COLUMN, CROP_HEIGHT, Character, Recogniser
+from layoutgraph.reading.ppocr.split import ink_of, split
+from layoutgraph.reading.source import check_words
+
+LEGIBLE = 0.5  # a line whose characters are less sure than this on average is not text
+SAMPLE_WIDTH = 192  # the part of a line that tells which way is up, in pixels of its crop
+LINE_HEIGHT = 0.8  # a word's height, as a share of its strip's
+
+
+class _Picture:
+    """Pixels at several sizes, so that large print is cropped without aliasing."""
+
+    def __init__(self, pixels: np.ndarray) -> None:
+        self._levels = [pixels]
+        while len(self._levels) < 4 and min(self._levels[-1].shape[:2]) >= 2 * CROP_HEIGHT:
+            self._levels.append(cv2.resize(self._levels[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+
+    def crop(self, strip: Strip) -> np.ndarray:
+        step = strip.height / CROP_HEIGHT
+        width = min(max(2, round(strip.length / step / COLUMN)), 1000) * COLUMN
+        along = (np.arange(width, dtype=np.float32) + 0.5) * (strip.length / width)
+        across = (np.arange(CROP_HEIGHT, dtype=np.float32)[:, None] + 0.5 - CROP_HEIGHT / 2) * step
+        level = min(max(0, math.floor(math.log2(step) + 0.3)), len(self._levels) - 1)
+        x, y = (place / 2**level - 0.5 for place in strip.points(along, across))
+        return cv2.remap(self._levels[level], x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+class _Reading(NamedTuple):
+    strip: Strip
+    crop: np.ndarray
+    characters: list[Character]
+
+    @property
+    def confidence(self) -> float:
+        return _confidence(self.characters)
+
+
+class PPOCR:
+    def __init__(self, threads: int, limits: Limits) -> None:
+        self._threads, self._limits = threads, limits
+        self._detector = Detector(threads)
+        self._recogniser = Recogniser()
+        self._turn_classifier = session(wheel_model(TURN_CLASSIFIER), threads=1)
+
+    def read(self, pixels: np.ndarray, share: float = 1) -> Recognised:
+        strips = self._detector.find(pixels, share)
+        if not strips:
+            return Recognised([], 0)
+        check_words(len(strips), self._limits)
+        picture = _Picture(pixels)
+        longest = sorted(strips, key=lambda strip: strip.height / strip.length)[:9]
+        direction = float(np.angle(sum(strip.length * np.exp(2j * strip.angle) for strip in strips)) / 2)
+        if self._upside_down([picture.crop(strip) for strip in longest if math.cos(strip.angle - direction) > 0.8]):
+            strips, direction = [strip.reversed() for strip in strips], direction + math.pi
+
+        def read_line(strip: Strip) -> tuple[Line, bool]:
+            crosswise = math.cos(strip.angle - direction) < 0.5  # in a margin, it may run up or down
+            tries = [self._read_strip(picture, way) for way in ([strip, strip.reversed()] if crosswise else [strip])]
+            reading = max(tries, key=lambda reading: reading.confidence * len(reading.characters) ** 0.2)
+            return _words(reading) if reading.confidence > LEGIBLE else [], _is_illegible(reading)
+
+        with ThreadPoolExecutor(self._threads) as pool:
+            results = list((pool.map if self._threads > 1 else map)(read_line, strips))
+        lengths = np.array([strip.length / strip.height for strip in strips])
+        illegible = lengths[[failed for _, failed in results]].sum() / (lengths.sum() + 20)
+        return Recognised([line for line, _ in results if line], float(illegible))
+
+    def _read_strip(self, picture: _Picture, strip: Strip) -> _Reading:
+        crop = picture.crop(strip)
+        return _Reading(strip, crop, self._recogniser.read(crop))
+
+    def _upside_down(self, crops: list[np.ndarray]) -> bool:
+        """A small classifier clears most pages; where it has doubts, the recogniser tries both ways."""
+        if not crops:
+            return False
+        batch = np.zeros((len(crops), 3, CROP_HEIGHT, SAMPLE_WIDTH), np.float32)
+        for sample, crop in zip(batch, crops, strict=True):
+            sample[..., : crop.shape[1]] = as_input(crop[:, :SAMPLE_WIDTH])[0]
+        turned = self._turn_classifier.run(None, {"x": batch})[0][:, 1].mean()
+        if turned < 0.25:
+            return False
+        samples = [crop[:, : 2 * SAMPLE_WIDTH] for crop in crops[:5]]
+        as_is = np.mean([_confidence(self._recogniser.read(sample)) for sample in samples])
+        flipped = np.mean([_confidence(self._recogniser.read(sample[::-1, ::-1])) for sample in samples])
+        return bool(flipped - as_is > 0.2 * (0.7 - turned))
+
+
+def _confidence(characters: list[Character]) -> float:
+    return sum(character.confidence for character in characters) / max(1, len(characters))
+
+
+def _is_illegible(reading: _Reading) -> bool:
+    """In a script that it doesn't know, the recogniser skips most letters and is unsure of the rest."""
+    room = reading.strip.length / reading.strip.height
+    return room > 2.5 and (reading.confidence < 0.8 or len(reading.characters) < 0.7 * room)
+
+
+def _words(reading: _Reading) -> Line:
+    strip, step = reading.strip, reading.strip.length / reading.crop.shape[1]
+    words = []
+    for span in split(reading.characters, ink_of(grey_of(reading.crop))):
+        (left, right), (top, bottom) = (
+            ends.tolist() for ends in strip.points(np.array([span.left, span.right]) * step)
+        )
+        angle = math.atan2(bottom - top, right - left)
+        width = math.hypot(right - left, bottom - top)
+        words.append(
+            Found(
+                span.text,
+                (left + right) / 2,
+                (top + bottom) / 2,
+                width,
+                LINE_HEIGHT * strip.height,
+                angle,
+                round(span.confidence, 4),
+            )
+        )
+    return words

@@ -1,0 +1,68 @@
+"""A line's characters, parted into words and measured against the ink."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from layoutgraph.reading.page import outside_leaders
+from layoutgraph.reading.ppocr.recognise import CROP_HEIGHT, Character
+
+
+class Span(NamedTuple):
+    text: str
+    left: float
+    right: float
+    confidence: float
+
+
+def ink_of(grey: np.ndarray) -> np.ndarray:
+    """Where a crop has ink, be it dark on light or light on dark, without the rules that cross it."""
+    _, light = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)
+    ink = light if light[[2, 3, 4, -5, -4, -3]].mean() + light.mean() < 1 else 1 - light
+    ink[:, ink.sum(0) >= CROP_HEIGHT - 2] = 0
+    return ink & ~cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, CROP_HEIGHT + 1), np.uint8))
+
+
+def split(characters: list[Character], ink: np.ndarray) -> Iterator[Span]:
+    inked = ink[9:-8].any(0)
+    edges = np.flatnonzero(np.diff(inked, prepend=True, append=True))
+    blanks = list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
+    places = [-CROP_HEIGHT, *(character.x for character in characters), len(inked) + CROP_HEIGHT]
+    gaps = list(_gaps(places, blanks))
+    widths = [end - start for start, end in gaps]
+    usual = float(np.median(widths[1:-1])) if len(widths) > 3 else 3
+    pitch = float(np.median(np.diff(places[1:-1]))) if len(characters) > 2 else CROP_HEIGHT / 2.5
+    starts = [
+        n for n in range(1, len(characters)) if _is_break(characters[n - 1], characters[n], widths[n], usual, pitch)
+    ]
+    for first, stop in pairwise([0, *starts, len(characters)]):
+        for start, end in outside_leaders("".join(character.text for character in characters[first:stop])):
+            word = characters[first + start : first + end]
+            left = max(gaps[first + start][1], word[0].x - 0.5 * CROP_HEIGHT, 0)
+            right = min(gaps[first + end][0], word[-1].x + 0.5 * CROP_HEIGHT, len(inked))
+            text = "".join(character.text for character in word)
+            yield Span(text, left, max(right, left + 3), min(character.confidence for character in word))
+
+
+def _gaps(places: list[float], blanks: list[tuple[int, int]]) -> Iterator[tuple[float, float]]:
+    """Between each two places, the blank that reaches furthest between them, or else their midpoint."""
+    first = 0
+    for before, after in pairwise(places):
+        while first < len(blanks) and blanks[first][1] <= before:
+            first += 1
+        best, most = ((before + after) / 2,) * 2, 0.0
+        for start, end in blanks[first : first + 8]:
+            if before - 2 < (start + end) / 2 < after + 2 and (inside := min(end, after) - max(start, before)) > most:
+                best, most = (start, end), inside
+        yield best
+
+
+def _is_break(before: Character, after: Character, gap: float, usual: float, pitch: float) -> bool:
+    if after.space_before > 0.5:
+        return True
+    narrow = sum(character.text in ".,:;'1Iil|!()" for character in (before, after))
+    clear = gap - usual - narrow * 0.2 * pitch
+    return clear > 0.65 * pitch or (after.space_before > 0.05 and clear > 0.3 * pitch)
