@@ -7,7 +7,7 @@ from layoutgraph.schema import FIELDS, KINDS, ValueType
 from layoutgraph.training.align.fields import label_fields
 from layoutgraph.training.align.items import find_rows
 from layoutgraph.training.align.meanings import plain_meanings
-from layoutgraph.training.align.pairs import label_pairs, label_title
+from layoutgraph.training.align.pairs import label_optional_pairs, label_pairs, label_title
 from layoutgraph.training.align.search import Search
 from layoutgraph.training.align.sheet import Sheet, doubt
 from layoutgraph.training.align.table import doubt_other_tables, label_cells, label_rest
@@ -34,8 +34,9 @@ def align(pages: Sequence[PageWords], truth: Truth, field_types: Mapping[str, Va
     rows = find_rows(search, items or [])
     if items is not None:
         label_cells(sheet, rows)
-    label_pairs(search, pairs or [], truth.get("optional_pairs") or [])
+    label_pairs(search, pairs or [])
     label_rest(search, items or [], rows)
+    label_optional_pairs(search, truth.get("optional_pairs") or [])
     missing = label_fields(search, truth, field_types)
     titles = answers(truth.get("title"))
     if not label_title(search, titles) and (titles or "title" not in truth):

@@ -1,10 +1,11 @@
 """Decide which occurrences of a field's value state that field."""
 
 from collections.abc import Iterable, Mapping
-from itertools import groupby
+from itertools import chain, groupby
+from typing import Literal, NamedTuple
 
 from layoutgraph.schema import ValueType
-from layoutgraph.text.amounts import parse_amount
+from layoutgraph.text.amounts import amount_readings
 from layoutgraph.text.currencies import currencies_in
 from layoutgraph.text.dates import date_readings
 from layoutgraph.training.align.meanings import meanings, plain_meanings
@@ -23,13 +24,13 @@ _KEYS = {
     "iban": ("iban account_number", ""),
     "subtotal": ("subtotal net_total", "tax"),
     "tax": ("tax tax_total tax_included", ""),
-    "total": ("total", "amount_due"),
+    "total": ("total", "amount_due net_total"),
     "amount_due": ("amount_due", "total"),
 }
 # Label files don't have these. Their keys in the word lists are named like them.
 _KNOWN_BY_KEY = ("amount_paid", "discount", "shipping", "payment_terms", "customer_id", "payment_reference")
 _PARTIES = ("seller_name", "seller_address", "buyer_name", "buyer_address")
-_SHORTEST_UNIQUE = 4  # characters; a shorter value may stand anywhere by chance
+_SHORTEST_UNIQUE = 3  # characters; a shorter value may stand anywhere by chance
 
 
 def label_fields(search: Search, truth: Truth, field_types: Mapping[str, ValueType]) -> list[str]:
@@ -48,7 +49,7 @@ def label_fields(search: Search, truth: Truth, field_types: Mapping[str, ValueTy
                 _label_text(search, name, texts, found, optional=optional)
             else:
                 rivals = [other for other in labels if other != name and _same(labels[other], texts[0], kind)]
-                _label_value(sheet, name, kind, found, optional=optional, contested=bool(rivals))
+                _label_value(sheet, name, kind, labels[name], found, contested=bool(rivals))
             if not any(found) and not optional:
                 missing.append(name)
                 _unsure(name, sheet.spots)
@@ -106,66 +107,86 @@ def _key_of(sheet: Sheet, span: Span) -> str:
     return next((phrase.text for phrase in sheet.above(span, 2) if len(phrase.spots) <= 4), "")
 
 
+class _Mention(NamedTuple):
+    """One place where a field's value stands."""
+
+    span: Span
+    key: str
+    verdict: Literal["names", "neutral", "silent", "opposes"]  # what the key says about the field
+    plain: bool  # the key is listed word for word
+    paired: bool  # it is the value of a labelled pair, not of a doubtful one
+
+
+def _mention(sheet: Sheet, name: str, span: Span) -> _Mention:
+    naming, neutral = (set(concepts.split()) for concepts in _KEYS.get(name, ("", "")))
+    key, paired = _key_of(sheet, span), bool(span.last.keys) and not span.last.in_doubt
+    in_summary = not paired and sum(spot.is_money for spot in span.first.line) > 1  # its row's heading says little
+    said = meanings("keys", key) if naming and not in_summary else frozenset()
+    plain = bool(said and plain_meanings("keys", key))
+    if said & naming:
+        return _Mention(span, key, "names", plain, paired)
+    return _Mention(span, key, "neutral" if said & neutral else "opposes" if said else "silent", plain, paired)
+
+
 def _label_value(
-    sheet: Sheet, name: str, kind: ValueType, found: list[list[Span]], *, optional: bool, contested: bool
+    sheet: Sheet, name: str, kind: ValueType, label: object, found: list[list[Span]], *, contested: bool
 ) -> None:
     """`found` has the occurrences of each right answer. `contested`: another field has the same value."""
-    naming, neutral = (set(concepts.split()) for concepts in _KEYS.get(name, ("", "")))
     printed = [spans for spans in ([span for span in spans if span.first.row is None] for spans in found) if spans]
     if not printed:
         _unsure(name, (spot for spans in found for span in spans for spot in span))
         return
-    keys = {span: _key_of(sheet, span) for spans in printed for span in spans}
-    said = {span: meanings("keys", key) if naming else frozenset() for span, key in keys.items()}
-    best = printed[0]
-    # A figure in a row of figures belongs to a summary, where the words before it say little.
-    named = [span for span in best if said[span] & naming and (span.last.keys or not _in_grid(span))]
-    stated = [span for span in named if span.last.keys] or named
-    stated += [span for span in named if span not in stated and plain_meanings("keys", keys[span]) & naming]
-    if optional and len(printed) > 1:
-        stated = [span for span in stated if plain_meanings("keys", keys[span]) & naming]
-    if not optional:
-        stated += _unopposed(
-            [span for span in best if span not in stated], said, neutral, kind, bool(stated), contested
-        )
-    for span in keys:
-        spots = with_signs(span) if kind == "amount" and span.is_free else _with_currency(span, kind)
-        ruled_out = kind != "id" and said[span] and not said[span] & (naming | neutral) and (stated or optional)
-        if span in stated:
+    best, *others = ([_mention(sheet, name, span) for span in spans] for spans in printed)
+    candidates = best
+    if kind == "amount":  # a payment repeats the total with the other sign
+        signed = [one for one in best if set(amount_readings(with_signs(one.span).text)) & set(figures(label))]
+        candidates = signed or best
+    if may_be_absent(label):
+        stated = [one for one in candidates if one.verdict == "names" and (one.plain or not others)]
+    elif kind == "id":
+        stated = _stating_id(candidates, contested=contested)
+    else:
+        stated = _stating_figure(candidates, contested=contested)
+    for one in chain(best, *others):
+        spots = with_signs(one.span) if kind == "amount" and one.span.is_free else _with_currency(one.span, kind)
+        ruled_out = kind != "id" and one.verdict == "opposes" and one.plain and (stated or may_be_absent(label))
+        if one in stated:
             _state(name, spots)
-        elif not ruled_out or not plain_meanings("keys", keys[span]):
+        elif not ruled_out:
             _unsure(name, spots)
 
 
-def _unopposed(
-    spans: list[Span],
-    said: dict[Span, frozenset[str]],
-    neutral: set[str],
-    kind: ValueType,
-    named: bool,
-    contested: bool,
-) -> list[Span]:
-    """Of the occurrences whose key doesn't name the field, those that state it all the same."""
-    distinctive = [
-        span for span in spans if len(skeleton(span.text).lstrip("0")) >= _SHORTEST_UNIQUE - (kind == "amount")
-    ]
+def _is_distinctive(mention: _Mention) -> bool:
+    return len(skeleton(mention.span.text).lstrip("0")) >= _SHORTEST_UNIQUE
+
+
+def _stating_id(mentions: list[_Mention], *, contested: bool) -> list[_Mention]:
+    """An id is the same id wherever it stands, unless a key gives it another job."""
+    named = [one for one in mentions if one.verdict == "names"]
+    long = [one for one in mentions if _is_distinctive(one) and one not in named]
     if named:
-        return [span for span in distinctive if kind == "id" and not contested and not (said[span] and span.last.keys)]
-    if len(spans) == 1:
-        return spans
-    for choice in (
-        [span for span in spans if said[span] & neutral and span.last.keys],
-        [span for span in distinctive if kind == "id" or not (said[span] - neutral or contested)],
-        [span for span in spans if span.last.keys],
-    ):
-        paired = [span for span in choice if span.last.keys and kind != "id"] or choice
-        if paired and (kind == "id" or len({span.last.key_text for span in paired}) == 1):
-            return paired
-    return []
+        return named + [one for one in long if not contested and not (one.verdict == "opposes" and one.span.last.keys)]
+    return long or _stating_figure(mentions, contested=contested)
 
 
-def _in_grid(span: Span) -> bool:
-    return sum(spot.is_money for spot in span.first.line) > 2
+def _stating_figure(mentions: list[_Mention], *, contested: bool) -> list[_Mention]:
+    """Amounts and dates recur with other meanings, so only the best evidence counts."""
+    named = [one for one in mentions if one.verdict == "names"]
+    if any(one.paired for one in named):
+        return [one for one in named if one.paired or (one.plain and not one.span.last.in_doubt)]
+    if len(mentions) == 1:
+        return mentions
+    paired = [one for one in mentions if one.paired]
+    for choice in ([one for one in paired if one.verdict == verdict] for verdict in ("neutral", "silent")):
+        if len({one.key for one in choice}) == 1:
+            return choice + [one for one in named if one.plain]
+    unopposed = [one for one in mentions if _is_distinctive(one) and not (one.verdict == "opposes" and one.plain)]
+    return (
+        named
+        or (paired if len({one.key for one in paired}) == 1 else [])
+        or [one for one in mentions if one.verdict == "neutral"]
+        or [one for one in unopposed if not contested and not one.paired]
+    )
 
 
 def _with_currency(span: Span, kind: ValueType) -> list[Spot]:
@@ -226,6 +247,5 @@ def _label_by_key(sheet: Sheet, name: str, kind: ValueType) -> None:
     for _, group in groupby((spot for line in sheet.lines for spot in line if spot.keys), key=lambda spot: spot.entity):
         value = Span(list(group))
         said = plain_meanings("keys", value.first.key_text)
-        fits = kind != "amount" or (any(spot.is_money for spot in value) and parse_amount(value.text) is not None)
-        if said == {name} and fits:
+        if said == {name} and (kind == "amount") == any(spot.is_money for spot in value):
             _state(name, value)

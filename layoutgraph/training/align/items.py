@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 from layoutgraph.training.align.meanings import meanings
 from layoutgraph.training.align.search import Search, with_signs
-from layoutgraph.training.align.sheet import Span
+from layoutgraph.training.align.sheet import Span, Spot
 from layoutgraph.training.align.truth import Truth, answers, figures
 
 FIGURES = ("quantity", "unit_price", "amount")  # in their usual order from left to right
@@ -55,15 +55,17 @@ def find_rows(search: Search, items: Sequence[Truth]) -> list[Row]:
             if len(cells) == 1:
                 votes[span.page, name].append(cells[0][1])
     tops = {span.page: span for span in reversed(spans)}
+    taken: set[Spot] = set()
     for row, span, found in zip(rows, spans, options, strict=True):
         for name, cells in found.items():
-            if len(cells) > 1:
-                top = tops[span.page]
-                found[name] = [
-                    (cost + _off_column(cell, votes[span.page, name]) + _off_header(search, name, cell, top), cell)
-                    for cost, cell in cells
-                ]
+            column, top = votes[span.page, name], tops[span.page]
+            found[name] = [
+                (cost + (_off_column(cell, column) + _off_header(search, name, cell, top)) * (len(cells) > 1), cell)
+                for cost, cell in cells
+                if taken.isdisjoint(cell)
+            ]
         _choose_figures(row, found)
+        taken.update(spot for cell in row.cells.values() for spot in cell)
     return [row for row in rows if row.cells]
 
 
@@ -78,7 +80,13 @@ def _candidates(search: Search, item: Truth) -> Iterator[Row]:
     longest = max(map(len, texts), default=1)
 
     def support(span: Span) -> float:
-        return sum(not any(_near(span, cell, 1.5) for cell in cells) for cells in found.values())
+        """The cost of other figures that aren't near, or that the span has swallowed."""
+        cost = 0.0
+        for cells in found.values():
+            apart = [span.gap_down(cell) for cell in cells if cell.page == span.page and not cell.shares(span)]
+            nearest = min(apart, default=_REACH)
+            cost += (nearest > 1.5) + 0.8 * (nearest > -0.4 and any(cell.first is span.first for cell in cells))
+        return cost
 
     for text in texts:
         for description in search.text(text):
@@ -152,8 +160,8 @@ def _figure_options(
             if not _near(span, cell, 2.5) or cell.shares(words):
                 continue
             off = min(_off_row(cell, held) for held in row.cells.values())
-            if off < 1 or not any(other.gap_down(cell) < -0.4 for other in neighbours):
-                in_text = len(cell.first.phrase) > len(cell.spots) + 2
+            in_text = sum(len(spot.skeleton) > 3 for spot in cell.first.phrase if spot not in cell.spots) > 1
+            if off < 1 or not (in_text or any(other.gap_down(cell) < -0.4 for other in neighbours)):
                 cells.append((off + 0.4 * rank + 0.6 * in_text + 2 * ("%" in cell.text), cell))
         cells.sort(key=lambda option: option[0])
         options[name] = [option for option in cells[:4] if option[0] < cells[0][0] + 1]
@@ -178,8 +186,10 @@ def _choose_figures(row: Row, options: dict[str, list[tuple[float, Span]]]) -> N
         pairs = list(combinations(cells, 2))
         if any(one.shares(other) for one, other in pairs):
             return float("inf")
+        quantity, price = choice[0][1], choice[1][1]
         swapped = sum(one.left > other.left for one, other in pairs)
-        return sum(price for price, _ in choice) + 0.6 * swapped - 1e-3 * sum(c.left / c.height for c in cells)
+        parted = bool(quantity and price and quantity.first.line is not price.first.line)
+        return sum(own for own, _ in choice) + 0.6 * swapped + parted - 1e-3 * sum(c.left / c.height for c in cells)
 
     # Where one figure must serve two cells, it is the amount.
     lost = {name: [(2 * _LOST_CELL + (name == "amount"), None)] for name in FIGURES}

@@ -11,6 +11,7 @@ from layoutgraph.training.align.sheet import Sheet, Span, Spot, doubt
 _WORST = 7.0
 _WORST_REPEAT = 2.5
 _WORST_OPTIONAL = 2.5
+_WORST_DOUBT = 5.0
 _PARTY_KEYS = frozenset({"seller", "buyer", "ship_to"})
 
 
@@ -21,7 +22,7 @@ class _Placing(NamedTuple):
     value: Span
 
 
-def label_pairs(search: Search, pairs: Sequence[Sequence[str]], optional: Sequence[Sequence[str]]) -> None:
+def label_pairs(search: Search, pairs: Sequence[Sequence[str]]) -> None:
     placed = set()
     placings = _placings(search, pairs)
     for repeats in (False, True):
@@ -31,17 +32,24 @@ def label_pairs(search: Search, pairs: Sequence[Sequence[str]], optional: Sequen
                 placed.add(pair)
     for pair in set(range(len(pairs))) - placed:
         _doubt_lost_pair(search, *pairs[pair])
-    _label_optional(search, optional)
+    for placing in placings:
+        if placing.cost < _WORST_DOUBT and placing.key.is_free and placing.value.is_free:
+            doubt([*placing.key, *placing.value])
 
 
-def _label_optional(search: Search, pairs: Sequence[Sequence[str]]) -> None:
+def label_optional_pairs(search: Search, pairs: Sequence[Sequence[str]]) -> None:
+    """Label those that look like any other pair, and leave the rest in doubt."""
     placings = _placings(search, pairs)
     for cost, pair, key, value in placings:
         doubt([*key, *value])
-        for spot in value:
+        for spot in value if cost < _WORST_OPTIONAL else ():
             spot.key_text = spot.key_text or pairs[pair][0]
         in_sentence = not (key.starts_phrase and value.ends_phrase) and not key.text.endswith(":")
-        in_grid = value.last.is_money and sum(spot.is_money for spot in value.last.line) > 1
+        amounts = sum(spot.is_money for spot in value.last.line)
+        if key.last.line is value.first.line:
+            in_grid = amounts > value.last.is_money
+        else:
+            in_grid = amounts > 0 or sum(spot is spot.phrase[0] for spot in key.last.line) > 2
         is_block = value.first.line is not value.last.line or plain_meanings("keys", key.text) & _PARTY_KEYS
         if cost < _WORST_OPTIONAL and key.is_free and value.is_free and not (in_sentence or in_grid or is_block):
             _link(search.sheet, key, value, pairs[pair][0])

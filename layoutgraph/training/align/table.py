@@ -99,6 +99,12 @@ def _label_header(sheet: Sheet, lines: list[Span], rows: list[Row]) -> Span | No
         if line is not main and (line.top > main.top or main.gap_down(line) < 0.6):
             _mask(spot for spot in line if spot.role is None)
     cells = [phrase for line in header for phrase in _phrases(line)]
+    body = Span([spot for row in rows for spot in row.span])
+    strays = [cell for cell in cells if body.gap_across(cell) > 0 and not meanings("columns", cell.text)]
+    _mask(spot for cell in strays for spot in cell)
+    cells = [cell for cell in cells if cell not in strays]
+    if not cells:
+        return None
     _label_header_cells(sheet, cells, rows)
     return Span([spot for cell in cells for spot in cell])
 
@@ -121,6 +127,11 @@ def _label_header_cells(sheet: Sheet, phrases: list[Span], rows: list[Row]) -> N
             stacks.append(list(phrase))
     cells = [Span(stack) for stack in stacks]
     below = [[name for name in grid if _over(cell, rows, name)] for cell in cells]
+    if "description" in grid and not any("description" in names for names in below):  # centred over short texts
+        below = [
+            names or list(plain_meanings("columns", cell.text) & {"description"})
+            for cell, names in zip(cells, below, strict=True)
+        ]
     for cell, names in zip(cells, below, strict=True):
         sheet.claim(cell, "column_header")
         clear = len(names) == 1 and below.count(names) == 1
@@ -146,7 +157,7 @@ def _label_body(lines: list[Span], rows: list[Row], header: Span | None) -> None
                 _mask(line)
                 continue
             for spot in line:
-                if spot.role is None and header and table.gap_across(Span(spot.phrase)) > 2:
+                if spot.role is None and header and table.gap_across(Span(spot.phrase)) > 0.5:
                     _mask([spot])  # a side bar, or a column without a header
                 elif spot.role is None:
                     _label_other_cell(spot, rows[index])
