@@ -22,10 +22,15 @@ class ReadPage:
     height: float
     unit: Literal["pt", "px"]
     rotation: int  # the clockwise turn, in degrees, that would set the page upright
-    text_source: Literal["ocr", "pdf", "mixed"]
+    text_source: Literal["ocr", "pdf", "mixed", "given"]
     upright: PageWords  # straightened, so that the cells of a row share a y
     shown: Sequence[Box]  # for each upright word, its box in the page as a viewer shows it
     warnings: tuple[str, ...] = ()
+
+    @classmethod
+    def of_words(cls, number: int, page: PageWords) -> "ReadPage":
+        """A page that was read elsewhere, and is upright already."""
+        return cls(number, page.width, page.height, "px", 0, "given", page, [word.box for word in page.words])
 
 
 class Found(NamedTuple):

@@ -1,0 +1,1 @@
+"""Fields and items, the document's locale, checks and the review decision."""

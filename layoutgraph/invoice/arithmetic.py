@@ -1,0 +1,43 @@
+"""The sums of an invoice. They choose among candidates and make the checks; they never change a printed value."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from itertools import product
+
+from layoutgraph.document import Value
+
+Cells = dict[str, Value]
+CENT = Decimal("0.01")
+
+
+def amount_of(cells: Cells, name: str) -> Decimal | None:
+    """A printed amount. A derived one never makes a sum work."""
+    cell = cells.get(name)
+    return cell.value if cell and isinstance(cell.value, Decimal) and not cell.derived else None
+
+
+def last_place(number: Decimal) -> Decimal:
+    """One unit of the last printed digit."""
+    return Decimal(1).scaleb(int(number.as_tuple().exponent))
+
+
+def multiplies(item: Cells) -> bool | None:
+    """Whether quantity times price gives the amount, with the row's discount or tax. None if one isn't printed."""
+    quantity, price, amount = (amount_of(item, name) for name in ("quantity", "unit_price", "amount"))
+    if quantity is None or price is None or amount is None:
+        return None
+    gross, discount = abs(quantity * price), abs(amount_of(item, "discount") or Decimal(0))
+    taxed = 1 + abs(amount_of(item, "tax_rate") or Decimal(0)) / 100
+    slack = abs(quantity) * min(last_place(price), CENT) / 2 + max(last_place(amount) / 2, CENT)
+    nets = (gross, gross - discount, gross * (1 - discount / 100), gross - discount * abs(quantity))
+    return any(abs(total - abs(amount)) <= slack for net in nets for total in (net, net * taxed, net / taxed))
+
+
+def explained(gap: Decimal, extras: Sequence[Decimal], slack: Decimal = 2 * CENT) -> bool:
+    """Whether some of the extras (discount, shipping, fees, rounding), added or taken off, close the gap."""
+    return any(abs(gap - sum(parts)) <= slack for parts in product(*((0, extra, -extra) for extra in extras)))
+
+
+def item_sum(items: Iterable[Cells]) -> Decimal | None:
+    amounts = [amount for item in items if (amount := amount_of(item, "amount")) is not None]
+    return sum(amounts, Decimal(0)) if amounts else None
