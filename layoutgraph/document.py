@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, model_validator
 
+from layoutgraph import markdown
 from layoutgraph.schema import Kind, LinkKind, Role, ValueType
 from layoutgraph.words import Box
 
-Parsed = Decimal | date | str
+Parsed = str | Decimal | date  # str first, or validation would read the id "0042" as a number
 
 
 def spell(value: Parsed) -> str:
@@ -106,6 +107,18 @@ class Page(_Part):
     nodes: list[Node] = []
     links: list[Link] = []
 
+    def lines(self) -> list[str]:
+        """All text in reading order, with nodes that stand side by side on one line."""
+        across = 0 if self.rotation % 180 else 1
+        lines: list[list[str]] = []
+        low = high = 0.0
+        for node in self.nodes:
+            if not (lines and low <= (node.box[across] + node.box[across + 2]) / 2 <= high):
+                lines.append([])
+            lines[-1].append(node.text)
+            low, high = node.box[across], node.box[across + 2]
+        return [" ".join(line) for line in lines]
+
 
 class Document(_Part):
     schema_version: Literal[1] = 1
@@ -128,6 +141,19 @@ class Document(_Part):
 
     def to_json(self, indent: int | None = None) -> str:
         return self.model_dump_json(indent=indent)
+
+    def to_markdown(self) -> str:
+        """For search and language models: the fields, the line items, then all text of each page."""
+        blocks = [f"# {markdown.escaped(self.title.text if self.title else self.source)}"]
+        if self.needs_review:
+            blocks.append(f"Needs review: {markdown.escaped('; '.join(self.review_reasons))}")
+        blocks.append(markdown.table([{"field": name, "value": spell(v.value)} for name, v in self.fields.items()]))
+        for heading, records in (("Line items", self.line_items), ("Taxes", self.tax_lines)):
+            if rows := [{name: spell(cell.value) for name, cell in record.items()} for record in records]:
+                blocks += [f"## {heading}", markdown.table(rows)]
+        for page in self.pages:
+            blocks += [f"## Page {page.number}", "  \n".join(map(markdown.escaped, page.lines()))]
+        return "\n\n".join(filter(None, blocks)) + "\n"
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:

@@ -10,7 +10,7 @@ from layoutgraph.graph.build import Graph, build_graph
 from layoutgraph.graph.lines import Layout, arrange
 from layoutgraph.graph.vocabulary import Vocabulary
 from layoutgraph.network.config import ModelConfig, Scores
-from layoutgraph.network.folder import NETWORK, ModelFolder
+from layoutgraph.network.folder import CONFIG, NETWORK, ModelFolder
 from layoutgraph.text.tokens import tokenize
 from layoutgraph.words import PageWords
 
@@ -55,6 +55,8 @@ class ExportedModel:
         self._inputs = [entry.name for entry in self._session.get_inputs()]
         if not set(self._inputs) <= set(Graph._fields) or len(self._session.get_outputs()) != len(Scores._fields):
             raise folder.error(f"{NETWORK} is not a layoutgraph network")
+        if Scores(*self._session.get_outputs()).fields.shape[-1] != len(self.config.fields):
+            raise folder.error(f"{NETWORK} doesn't fit the fields in {CONFIG}")
 
     def score(self, graph: Graph[np.ndarray]) -> Scores[np.ndarray]:
         return Scores(*self._session.run(None, {name: getattr(graph, name) for name in self._inputs}))
