@@ -17,8 +17,14 @@ class Country(NamedTuple):
 COUNTRIES = {
     "US": Country("USD", "MDY", ".", "", "usa united_states"),
     "GB": Country("GBP", "DMY", ".", "44", "uk united_kingdom england scotland great_britain sort_code"),
-    "CA": Country("CAD", None, None, "", "canada hst qst tvq ontario quebec québec alberta british_columbia"),
-    "AU": Country("AUD", "DMY", ".", "61", "australia abn bsb bpay"),
+    "CA": Country(
+        "CAD",
+        None,
+        None,
+        "",
+        "canada hst qst tvq ontario quebec québec alberta toronto vancouver montreal montréal calgary",
+    ),
+    "AU": Country("AUD", "DMY", ".", "61", "australia abn bsb bpay sydney melbourne brisbane"),
     "NZ": Country("NZD", "DMY", ".", "64", "new_zealand auckland"),
     "IE": Country("EUR", "DMY", ".", "353", "ireland"),
     "DE": Country("EUR", "DMY", ",", "49", "deutschland germany hrb amtsgericht steuernummer"),

@@ -95,6 +95,8 @@ def _currency(
     if not on_total and not ranked:
         return (local[0] if local else None), False
     options = on_total or ranked[0]
+    if places[:1] == ["IN"] and options == currencies_in("¥"):  # OCR reads the rupee sign as this one
+        return "INR", False
     rivals = [codes for codes in ranked if not set(codes) & set(options)]
     contested = not on_total and bool(rivals) and 2 * mentions[rivals[0]] > mentions[options]
     spelled_out = [codes[0] for codes in ranked if len(codes) == 1]

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from importlib import import_module
 
-_NUMBER_SIGN = re.compile(r"(?:[\s#:.*]|-\s|n\.?\s?[°º]|(?:no|nr|num)(?:[.:#]|\s))+", re.IGNORECASE)
+_NUMBER_SIGN = re.compile(r"(?:[\s#:.*]|-\s|n\.?\s?[°º]|(?:no|nr|num)(?:[.:#]|\s)|(?-i:No)(?=\d))+", re.IGNORECASE)
 _TAX_KEY = re.compile(
     r"^.*:|^(?:(?:VAT|ABN|GSTIN|GST|HST|EIN|NIF|CIF|NIP|OIB|CNPJ|RFC|TVA|BTW|UID|IVA|REG|ID|NO(?=\W+[A-Z]{2}\d|\.))\b\W*)+"
 )

@@ -21,6 +21,7 @@ def locale_of(address, total, *dates, more=(), hint=None):
         ("Leeds LS4 2QT", "£12.00", ("GB", ".", "DMY", "GBP")),
         ("post@fjord.no", "kr 1 200,00", ("NO", ",", "DMY", "NOK")),
         ("+86 10 1234 5678", "¥1,200.00", ("CN", ".", "YMD", "CNY")),
+        ("Pune, India", "¥1,18,000", ("IN", ".", "DMY", "INR")),
         ("ATU12345678", "1.200,- €", ("AT", ",", "DMY", "EUR")),
         ("3 Larch Road", "$12.00", (None, ".", None, "USD")),
     ],

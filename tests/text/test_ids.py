@@ -10,7 +10,7 @@ from layoutgraph.text.ids import clean_id, clean_tax_id, find_iban, iban_is_vali
     ("text", "clean"),
     {
         "#00042": "00042", "No. 17/B.": "17/B", ": R-2024/117,": "R-2024/117", "N° 12": "12", "nº12": "12",
-        "NO1234": "NO1234", "NR-7": "NR-7", "(A 12)": "A 12", "12(b)": "12(b)", "№ ００７": "007",
+        "NO1234": "NO1234", "NR-7": "NR-7", "No123": "123", "(A 12)": "A 12", "12(b)": "12(b)", "№ ００７": "007",
     }.items(),
 )  # fmt: skip
 def test_clean_id(text, clean):

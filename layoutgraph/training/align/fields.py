@@ -140,7 +140,7 @@ def _label_value(
     candidates = best
     if kind == "amount":  # a payment repeats the total with the other sign
         signed = [one for one in best if set(amount_readings(with_signs(one.span).text)) & set(figures(label))]
-        candidates = signed or best
+        candidates = [one for one in signed if one.span.last.is_money or one.verdict == "names"] or signed or best
     if may_be_absent(label):
         stated = [one for one in candidates if one.verdict == "names" and (one.plain or not others)]
     elif kind == "id":
@@ -152,8 +152,17 @@ def _label_value(
         ruled_out = kind != "id" and one.verdict == "opposes" and one.plain and (stated or may_be_absent(label))
         if one in stated:
             _state(name, spots)
+            _join(sheet, Span(list(spots)))
         elif not ruled_out:
             _unsure(name, spots)
+
+
+def _join(sheet: Sheet, value: Span) -> None:
+    """A value that stands by itself is one entity, whatever its role."""
+    if value.is_free and value.starts_phrase and value.ends_phrase:
+        entity = sheet.new_number()
+        for spot in value:
+            spot.entity = entity
 
 
 def _is_distinctive(mention: _Mention) -> bool:
@@ -208,7 +217,7 @@ def _label_text(search: Search, name: str, texts: list[str], found: list[list[Sp
     for text, occurrences in zip(texts, found, strict=True):
         least = min((span.errors for span in occurrences), default=0)
         stated = [span for span in occurrences if span.errors <= least + 0.08 * len(text) + 0.5]
-        stated = [span for span in stated if span.first.row is None and span.first.role not in ("key", "title")]
+        stated = [span for span in stated if span.first.row is None and span.last.role not in ("key", "title")]
         if stated:
             break
     if name.startswith("buyer_") and len(stated) > 1:

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
+from math import inf
 
+from layoutgraph.text.amounts import amount_readings
 from layoutgraph.training.align.meanings import meanings
 from layoutgraph.training.align.search import Search, with_signs
 from layoutgraph.training.align.sheet import Span, Spot
@@ -52,7 +54,7 @@ def find_rows(search: Search, items: Sequence[Truth]) -> list[Row]:
     votes: dict[tuple[int, str], list[Span]] = defaultdict(list)
     for span, found in zip(spans, options, strict=True):
         for name, cells in found.items():
-            if len(cells) == 1:
+            if len(cells) == 1 or (cells and cells[1][0] > cells[0][0] + 1):
                 votes[span.page, name].append(cells[0][1])
     tops = {span.page: span for span in reversed(spans)}
     taken: set[Spot] = set()
@@ -72,7 +74,9 @@ def find_rows(search: Search, items: Sequence[Truth]) -> list[Row]:
 def _candidates(search: Search, item: Truth) -> Iterator[Row]:
     """Rows that the item may be, each held by its description and its last figure."""
     found = {
-        name: [span for _, span in _figure_spans(search, item, name)] for name in FIGURES if figures(item.get(name))
+        name: [span for value in values for span in search.amount(value)]
+        for name in FIGURES
+        if (values := figures(item.get(name)))
     }
     last = next(reversed(found), "amount")
     anchors = found.pop(last, [])
@@ -86,6 +90,7 @@ def _candidates(search: Search, item: Truth) -> Iterator[Row]:
             apart = [span.gap_down(cell) for cell in cells if cell.page == span.page and not cell.shares(span)]
             nearest = min(apart, default=_REACH)
             cost += (nearest > 1.5) + 0.8 * (nearest > -0.4 and any(cell.first is span.first for cell in cells))
+            cost += 1.2 * any(cell.last.is_money and cell.shares(span) for cell in cells)
         return cost
 
     for text in texts:
@@ -97,12 +102,18 @@ def _candidates(search: Search, item: Truth) -> Iterator[Row]:
                 if _near(description, anchor, _REACH) and not anchor.shares(description):
                     yield Row(item, {"description": description, last: anchor}, cost + _off_row(anchor, description))
     for anchor in anchors:
-        is_sum = anchor.first.line[0].skeleton and meanings("keys", Span(anchor.first.line[0].phrase).text) & _SUMS
+        is_sum = meanings("keys", Span(anchor.first.line[0].phrase).text) & _SUMS
         yield Row(item, {last: anchor}, (5 if texts else 1) + support(anchor) + 3 * bool(is_sum) + (not found))
 
 
-def _figure_spans(search: Search, item: Truth, name: str) -> list[tuple[int, Span]]:
-    return [(rank, span) for rank, value in enumerate(figures(item.get(name))) for span in search.amount(value)]
+def _figure_spans(search: Search, item: Truth, name: str, row: Span) -> list[tuple[float, Span]]:
+    """Where a cell's figure stands near its row. A second-best answer costs, as do other decimals than labelled."""
+    return [
+        (0.4 * rank + 0.3 * (str(abs(value)) not in [str(abs(read)) for read in amount_readings(span.text)]), span)
+        for rank, value in enumerate(figures(item.get(name)))
+        for span in search.amount(value)
+        if _near(row, span, _REACH)
+    ]
 
 
 def _near(one: Span, other: Span, reach: float) -> bool:
@@ -149,22 +160,21 @@ def _figure_options(
 ) -> dict[str, list[tuple[float, Span]]]:
     """For each of a row's figures, the places where it may stand, with their costs."""
     row, span = rows[index], spans[index]
-    neighbours = [
-        other for other in spans[max(0, index - 1) : index + 2] if other is not span and other.page == span.page
-    ]
+    top = max((other.bottom for other in spans[:index] if other.page == span.page), default=-inf)
+    bottom = min((other.top for other in spans[index + 1 :] if other.page == span.page), default=inf)
     words = [spot for other in rows[max(0, index - 1) : index + 2] for spot in other.cells.get("description", ())]
     options: dict[str, list[tuple[float, Span]]] = {}
     for name in FIGURES:
         cells = []
-        for rank, cell in _figure_spans(search, row.item, name):
-            if not _near(span, cell, 2.5) or cell.shares(words):
+        for cost, cell in _figure_spans(search, row.item, name, span):
+            if cell.shares(words):
                 continue
             off = min(_off_row(cell, held) for held in row.cells.values())
             in_text = sum(len(spot.skeleton) > 3 for spot in cell.first.phrase if spot not in cell.spots) > 1
-            if off < 1 or not (in_text or any(other.gap_down(cell) < -0.4 for other in neighbours)):
-                cells.append((off + 0.4 * rank + 0.6 * in_text + 2 * ("%" in cell.text), cell))
+            if off < 1 or (not in_text and top < cell.first.middle < bottom):
+                cells.append((off + cost + 0.6 * in_text + 2 * ("%" in cell.text), cell))
         cells.sort(key=lambda option: option[0])
-        options[name] = [option for option in cells[:4] if option[0] < cells[0][0] + 1]
+        options[name] = [option for option in cells[:4] if option[0] < cells[0][0] + 2.5]
     return options
 
 
@@ -185,7 +195,7 @@ def _choose_figures(row: Row, options: dict[str, list[tuple[float, Span]]]) -> N
         cells = [cell for _, cell in choice if cell]
         pairs = list(combinations(cells, 2))
         if any(one.shares(other) for one, other in pairs):
-            return float("inf")
+            return inf
         quantity, price = choice[0][1], choice[1][1]
         swapped = sum(one.left > other.left for one, other in pairs)
         parted = bool(quantity and price and quantity.first.line is not price.first.line)

@@ -1,32 +1,25 @@
 """What a printed key, title or column header means, by the generator's word lists."""
 
 import re
-import tomllib
 from collections import defaultdict
 from functools import cache, lru_cache
-from pathlib import Path
 
 from rapidfuzz import fuzz, process
 
 from layoutgraph.text.tokens import CJK, fold
 from layoutgraph.training.align.search import is_currency
-
-_WORDING = Path(__file__).parents[1] / "synthetic" / "wording"
+from layoutgraph.training.synthetic.phrases import wording
+from layoutgraph.training.word_lists import WORDING
 
 
 @cache
 def _phrases(table: str) -> dict[str, frozenset[str]]:
     concepts = defaultdict(set)
-    for path in sorted(_WORDING.glob("*.toml")):
-        for concept, wordings in _load(path).get(table, {}).items():
-            for wording in wordings:
-                concepts[_letters(wording)].add(concept)
-    return {phrase: frozenset(names) for phrase, names in concepts.items() if phrase}
-
-
-@cache
-def _load(path: Path) -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+    for path in WORDING.glob("*.toml"):
+        for name, phrases in wording(path.stem).items():
+            for phrase in phrases if name.startswith(f"{table}.") else ():
+                concepts[_letters(phrase)].add(name.removeprefix(f"{table}."))
+    return {phrase: frozenset(concepts[phrase]) for phrase in sorted(concepts) if phrase}
 
 
 def _letters(text: str) -> str:

@@ -90,7 +90,8 @@ def _cost(sheet: Sheet, key: Span, value: Span) -> float:
     ragged = (not key.starts_phrase) + (not value.ends_phrase) / 2
     ragged += 0 if touching else (not key.ends_phrase) + (not value.starts_phrase)
     errors = sum(min(2.5, 8 * span.errors / len(span.text)) for span in (key, value))
-    return cost + 0.9 * ragged + errors
+    in_item = any(spot.row is not None for spot in value.first.line)
+    return cost + 0.9 * ragged + errors + 2 * in_item
 
 
 def _between(start: Spot, end: Spot) -> Iterator[Spot]:

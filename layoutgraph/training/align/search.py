@@ -21,9 +21,9 @@ _ERROR_SHARE = 0.2
 _LONGEST_LOST_WORD = 10
 _LINE_REACH = 3.6  # text heights down to the next line of the same text
 _LONGEST_DATE = 6  # tokens
-_FIGURE = re.compile(r"\D{0,5}\d(?:[\d.,'’ ]*\d)?\D{0,6}")
+_FIGURE = re.compile(r"\D{0,5}\d(?:[\d.,'’`´ ]*\d)?\D{0,6}")
 _BROKEN_FIGURE = re.compile(
-    r"\D{0,4}\d{1,3}(?: \d{3})+(?:[.,]\d*)?\D{0,4}|\D{0,4}[\d.,]*\d(?:[.,] | [.,]? ?)\d\d\D{0,4}"
+    r"\D{0,4}\d{1,3}(?:[.,]? \d{3})+(?:[.,]\d*)?\D{0,4}|\D{0,4}[\d.,]*\d(?:[.,] | [.,]? ?)\d\d\D{0,4}"
 )
 _SIGNS = {"-", "−", "–", "(", ")", "CR"}
 
@@ -80,11 +80,14 @@ class Search:
 
     def _matches(self, target: str) -> list[Span]:
         budget = int(_ERROR_SHARE * len(target))
-        spans = []
+        spans: list[Span] = []
         for word, spots in self._by_skeleton.items():
             if word and (step := _step(word, target, 0, budget)):
                 spans += filter(None, (self._follow(spot, step, target, budget) for spot in spots))
-        return _distinct(sorted(spans, key=lambda span: span.errors))
+        whole = [
+            span for span in spans if len(target) > 4 or not target.isdigit() or span.first.phrase is span.last.phrase
+        ]
+        return _distinct(sorted(whole, key=lambda span: span.errors))  # a short number isn't pieced together from afar
 
     def _follow(self, start: Spot, step: tuple[int, int], target: str, budget: int) -> Span | None:
         """The cheapest way through the tokens from `start` that spells the rest of the target."""
@@ -182,7 +185,8 @@ def _figures_from(spot: Spot) -> Iterator[Span]:
     yield Span([spot])
     for size in (2, 3):
         run = _run(spot, size, widest_gap=0.9)
-        if run and _BROKEN_FIGURE.fullmatch(" ".join(other.text for other in run)):
+        text = " ".join(other.text for other in run or ())
+        if run and _BROKEN_FIGURE.fullmatch(text) and amount_readings(text) != amount_readings(spot.text):
             yield Span(run)
 
 

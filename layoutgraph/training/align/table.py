@@ -25,8 +25,15 @@ def label_cells(sheet: Sheet, rows: Sequence[Row]) -> None:
             number = sheet.new_number()
             for name, cell in row.cells.items():
                 sheet.claim(cell, "value")
+                # One printed figure may be labelled as both the price and the amount.
+                twin = (
+                    name == "amount"
+                    and "unit_price" in row.lost
+                    and figures(row.item["unit_price"]) == figures(row.item[name])
+                )
                 for spot in cell:
-                    spot.columns, spot.row, spot.grid_column = (name,), number, grid[name]
+                    spot.columns = (name, "unit_price") if twin else (name,)
+                    spot.row, spot.grid_column = number, grid[name]
 
 
 def label_rest(search: Search, items: Sequence[Truth], rows: Sequence[Row]) -> None:
@@ -139,7 +146,7 @@ def _label_header_cells(sheet: Sheet, phrases: list[Span], rows: list[Row]) -> N
             spot.row, spot.columns = number, COLUMNS
             if clear:
                 spot.grid_column = grid[names[0]]
-            elif len(cell.spots) > 1 and not plain_meanings("columns", cell.text):
+            if len(cell.spots) > 1 and not plain_meanings("columns", cell.text):
                 spot.entity = None  # it may be two cells, set close together
 
 
