@@ -12,7 +12,7 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from pathlib import Path
@@ -54,7 +54,7 @@ def attempt(task: Callable[[T], R], item: T) -> R | LayoutGraphError:
 
 def run_in_workers(
     task: Callable[[T], R], items: Iterable[T], *, workers: int, time_limit: float = TIME_LIMIT
-) -> Iterator[tuple[T, R | LayoutGraphError]]:
+) -> Generator[tuple[T, R | LayoutGraphError], None, None]:
     """Each item with its result or error, in order. Items are drawn only as workers come free."""
     pending: deque[tuple[T, Future[R | LayoutGraphError]]] = deque()
     with ThreadPoolExecutor(workers) as threads, closing(WorkerPool(task, workers, time_limit)) as pool:

@@ -1,0 +1,3 @@
+from layoutgraph.cli import main
+
+main()

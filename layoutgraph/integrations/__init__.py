@@ -1,0 +1,1 @@
+"""Thin layers over `Extractor`. Each needs its own extra, and is imported only when asked for."""

@@ -1,0 +1,1 @@
+"""Results for people and spreadsheets: tables, a picture, a summary and the review page."""
