@@ -9,16 +9,18 @@ import numpy as np
 
 from layoutgraph.options import Limits
 from layoutgraph.reading.engine import Recognised
-from layoutgraph.reading.page import Found, Line
-from layoutgraph.reading.ppocr.detect import Detector, Strip, as_input, grey_of
-from layoutgraph.reading.ppocr.models import TURN_CLASSIFIER, session, wheel_model
+from layoutgraph.reading.page import ASCENT, DESCENT, LINE_HEIGHT, Found, Line
+from layoutgraph.reading.pixels import grey_of
+from layoutgraph.reading.ppocr.detect import Detector
+from layoutgraph.reading.ppocr.models import TURN_CLASSIFIER, as_input, session, wheel_model
 from layoutgraph.reading.ppocr.recognise import COLUMN, CROP_HEIGHT, Character, Recogniser
-from layoutgraph.reading.ppocr.split import ink_of, split
+from layoutgraph.reading.ppocr.split import ink_of, split, type_of
+from layoutgraph.reading.ppocr.strips import Strip
 from layoutgraph.reading.source import check_words
+from layoutgraph.reading.spelling import respelt
 
 LEGIBLE = 0.5  # a line whose characters are less sure than this on average is not text
 SAMPLE_WIDTH = 192  # the part of a line that tells which way is up, in pixels of its crop
-LINE_HEIGHT = 0.8  # a word's height, as a share of its strip's
 
 
 class _Picture:
@@ -54,7 +56,7 @@ class PPOCR:
         self._threads, self._limits = threads, limits
         self._detector = Detector(threads)
         self._recogniser = Recogniser()
-        self._turn_classifier = session(wheel_model(TURN_CLASSIFIER), threads=1)
+        self._turn_classifier = session(wheel_model(TURN_CLASSIFIER))
 
     def read(self, pixels: np.ndarray, share: float = 1) -> Recognised:
         strips = self._detector.find(pixels, share)
@@ -110,23 +112,16 @@ def _is_illegible(reading: _Reading) -> bool:
 
 
 def _words(reading: _Reading) -> Line:
-    strip, step = reading.strip, reading.strip.length / reading.crop.shape[1]
+    strip, ink = reading.strip, ink_of(grey_of(reading.crop))
+    along, across = strip.length / ink.shape[1], strip.height / CROP_HEIGHT
+    spans = list(split(reading.characters, ink))
+    baselines, size = type_of(spans, ink)
     words = []
-    for span in split(reading.characters, ink_of(grey_of(reading.crop))):
-        (left, right), (top, bottom) = (
-            ends.tolist() for ends in strip.points(np.array([span.left, span.right]) * step)
-        )
-        angle = math.atan2(bottom - top, right - left)
-        width = math.hypot(right - left, bottom - top)
-        words.append(
-            Found(
-                span.text,
-                (left + right) / 2,
-                (top + bottom) / 2,
-                width,
-                LINE_HEIGHT * strip.height,
-                angle,
-                round(span.confidence, 4),
-            )
-        )
+    for span, baseline in zip(spans, baselines, strict=True):
+        middle = baseline - (ASCENT - DESCENT) / 2 * size - CROP_HEIGHT / 2
+        ends = strip.points(np.array([span.left, span.right]) * along, middle * across)
+        (left, right), (top, bottom) = (end.tolist() for end in ends)
+        width, angle = math.hypot(right - left, bottom - top), math.atan2(bottom - top, right - left)
+        x, y, height = (left + right) / 2, (top + bottom) / 2, LINE_HEIGHT * size * across
+        words.append(Found(respelt(span.text), x, y, width, height, angle, round(span.confidence, 4)))
     return words

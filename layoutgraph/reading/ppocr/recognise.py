@@ -1,14 +1,17 @@
 """Reading the characters of one line."""
 
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from layoutgraph.reading.ppocr.detect import as_input
-from layoutgraph.reading.ppocr.models import RECOGNISER, session, wheel_model
+from layoutgraph.reading.ppocr.models import RARE_CHARACTERS, RECOGNISER, as_input, session
 
 CROP_HEIGHT = 48
 COLUMN = 8  # the recogniser gives a character or a blank for each column of this many pixels
+CLEAR_LOGIT = 15  # where no common character scores this, the rare ones are scored too
+
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0xFFE5: 0xA5, 0xFFE1: 0xA3}
 
 
 class Character(NamedTuple):
@@ -18,30 +21,50 @@ class Character(NamedTuple):
     space_before: float  # the recogniser's belief in a space between this character and the last
 
 
+class _Model:
+    def __init__(self, loaded: Any) -> None:
+        self.run = loaded.run
+        self.alphabet: str = loaded.get_modelmeta().custom_metadata_map["alphabet"].translate(_FULL_WIDTH)
+
+
 class Recogniser:
     def __init__(self) -> None:
-        self._session = session(wheel_model(RECOGNISER), threads=1)
-        self._alphabet = ["", *self._session.get_modelmeta().custom_metadata_map["character"].split("\n")][:18709] + [
-            " "
-        ]
+        self._common = _Model(session(RECOGNISER))
+
+    @cached_property
+    def _rare(self) -> _Model:
+        return _Model(session(RARE_CHARACTERS))
 
     def read(self, crop: np.ndarray) -> list[Character]:
-        scores = self._session.run(None, {"x": as_input(crop)})[0][0]
-        best = scores.argmax(1)
-        beliefs, spaces = scores[np.arange(len(best)), best], scores[:, -1]
         characters: list[Character] = []
-        previous, space = 0, 0.0
-        for column, (code, belief, spaced) in enumerate(
-            zip(best.tolist(), beliefs.tolist(), spaces.tolist(), strict=True)
-        ):
-            text = self._alphabet[code]
-            if not text.strip():
-                space = max(space, 1 if text else spaced)
-            elif code == previous:
+        previous, space = "", 0.0
+        for column, (text, belief, spaced) in enumerate(self._columns(crop)):
+            if text.isspace():  # a space or a blank
+                space = max(space, 1 if text == " " else spaced)
+            elif text == previous:
                 last = characters[-1]
                 characters[-1] = last._replace(x=last.x + COLUMN / 2, confidence=max(last.confidence, belief))
             else:
                 characters.append(Character(text, (column + 0.5) * COLUMN, belief, space))
                 space = 0.0
-            previous = code
+            previous = text
         return characters
+
+    def _columns(self, crop: np.ndarray) -> list[tuple[str, float, float]]:
+        """For each column: the likeliest character, its probability, and that of a space."""
+        logits, features = (output[0] for output in self._common.run(None, {"x": as_input(crop)}))
+        columns = _choose(logits, self._common.alphabet)
+        if len(unclear := np.flatnonzero(logits.max(1) < CLEAR_LOGIT)):
+            every = np.hstack([self._rare.run(None, {"features": features[unclear]})[0], logits[unclear]])
+            choices = _choose(every, self._rare.alphabet + self._common.alphabet)
+            for column, choice in zip(unclear, choices, strict=True):
+                columns[column] = choice
+        return columns
+
+
+def _choose(logits: np.ndarray, alphabet: str) -> list[tuple[str, float, float]]:
+    """The alphabet ends with the space."""
+    odds = np.exp((logits - logits.max(1, keepdims=True)).clip(-30))
+    beliefs = 1 / odds.sum(1)
+    texts = [alphabet[code] for code in logits.argmax(1).tolist()]
+    return list(zip(texts, beliefs.tolist(), (odds[:, -1] * beliefs).tolist(), strict=True))

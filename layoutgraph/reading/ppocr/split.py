@@ -10,6 +10,13 @@ import numpy as np
 from layoutgraph.reading.page import outside_leaders
 from layoutgraph.reading.ppocr.recognise import CROP_HEIGHT, Character
 
+CAP_HEIGHT = 0.74  # in font sizes, with the spread of the ink
+USUAL_SIZE, USUAL_BASELINE = 33.0, 35.0  # of the type in a crop, in pixels
+
+_TALL = frozenset("ABCDEFGHIJKLMNOPRSTUVWXYZ0123456789bdfhkl")
+_DESCENDING = "gjpqyQ"
+_FIRST_CJK = "\u2e80"
+
 
 class Span(NamedTuple):
     text: str
@@ -22,7 +29,7 @@ def ink_of(grey: np.ndarray) -> np.ndarray:
     """Where a crop has ink, be it dark on light or light on dark, without the rules that cross it."""
     _, light = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)
     ink = light if light[[2, 3, 4, -5, -4, -3]].mean() + light.mean() < 1 else 1 - light
-    ink[:, ink.sum(0) >= CROP_HEIGHT - 2] = 0
+    ink[:, ink.all(0)] = 0
     return ink & ~cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, CROP_HEIGHT + 1), np.uint8))
 
 
@@ -32,6 +39,11 @@ def split(characters: list[Character], ink: np.ndarray) -> Iterator[Span]:
     blanks = list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
     places = [-CROP_HEIGHT, *(character.x for character in characters), len(inked) + CROP_HEIGHT]
     gaps = list(_gaps(places, blanks))
+    marks = np.flatnonzero(inked).tolist() or [0, len(inked)]
+    if gaps[0][0] == gaps[0][1] or gaps[0][1] > places[1] - 4:  # the blank found is inside the first character
+        gaps[0] = 0, marks[0]
+    if gaps[-1][0] == gaps[-1][1]:
+        gaps[-1] = marks[-1] + 1, len(inked)
     widths = [end - start for start, end in gaps]
     usual = float(np.median(widths[1:-1])) if len(widths) > 3 else 3
     pitch = float(np.median(np.diff(places[1:-1]))) if len(characters) > 2 else CROP_HEIGHT / 2.5
@@ -66,3 +78,24 @@ def _is_break(before: Character, after: Character, gap: float, usual: float, pit
     narrow = sum(character.text in ".,:;'1Iil|!()" for character in (before, after))
     clear = gap - usual - narrow * 0.2 * pitch
     return clear > 0.65 * pitch or (after.space_before > 0.05 and clear > 0.3 * pitch)
+
+
+def type_of(spans: list[Span], ink: np.ndarray) -> tuple[list[float], float]:
+    """Each word's baseline and the line's font size, in the crop's pixels. The ink corrects what the strip suggests."""
+    places, baselines, sizes = [], [], []
+    for span in spans:
+        rows = ink[:, int(span.left) : int(span.right) + 1].sum(1, dtype=int)
+        letters = [letter for letter in span.text if letter.isalnum() and letter not in _DESCENDING]
+        if len(letters) < 0.55 * len(span.text) or max(span.text) >= _FIRST_CJK:
+            continue
+        base = 29 + int((rows[27:-2] + rows[28:-1] - rows[29:] - np.append(rows[30:], 0)).argmax())
+        places.append(span.left + span.right)
+        baselines.append(base)
+        blank = np.flatnonzero(rows[: base - 12] <= 0.02 * rows.max())
+        if len(blank) and span.text.isascii() and any(letter in _TALL for letter in letters):
+            sizes.append((base - blank[-1] - 1) / CAP_HEIGHT)
+    size = float(np.clip(np.median(sizes), 0.7 * USUAL_SIZE, 1.25 * USUAL_SIZE)) if sizes else USUAL_SIZE
+    if not baselines:
+        return [USUAL_BASELINE] * len(spans), size
+    steady = np.clip(baselines, np.median(baselines) - 3, np.median(baselines) + 3)
+    return np.interp([span.left + span.right for span in spans], places, steady).tolist(), size
