@@ -57,7 +57,8 @@ def _beside(boxes: np.ndarray) -> np.ndarray:
     for block, window in windows(boxes, reach=96):
         own = block[:, None]
         offset = np.abs(middle[own] - middle[window])
-        level = offset < 0.5 * np.maximum(height[own], height[window])
+        shorter, taller = np.minimum(height[own], height[window]), np.maximum(height[own], height[window])
+        level = (offset < 0.4 * shorter + 0.12 * taller) & (taller < 3.5 * shorter)  # a watermark is on no line
         gap = np.maximum(left[window] - right[own], left[own] - right[window])
         cost = np.where(level, gap + 3 * offset, np.inf)
         for side, there in enumerate((centre[window] < centre[own], centre[window] > centre[own])):

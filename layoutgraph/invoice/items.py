@@ -48,8 +48,7 @@ def _figures(sheet: Sheet, tokens: list[int], scores: np.ndarray, locale: Docume
     texts, found, taken = sheet.scored.layout.tokens, list[Value](), set[int]()
     for peak in sorted((token for token in tokens if scores[token] >= _LEAST_CELL), key=lambda token: -scores[token]):
         if peak not in taken and any(map(str.isdigit, texts[peak].text)) and len(found) < 3:
-            whole = whole_number(sheet, peak)
-            extent = [i for i in whole if scores[i] > 0.3 * scores[peak] or not any(map(str.isdigit, texts[i].text))]
+            extent = whole_number(sheet, peak, scores)
             taken.update(extent)
             excerpt = sheet.excerpt(extent)
             if (parsed := parse_value(excerpt, "", "amount", locale)) is not None:

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from rapidfuzz import fuzz
 
 from layoutgraph.invoice.sheet import Excerpt, Sheet
 from layoutgraph.schema import ValueType
 from layoutgraph.text.currencies import currencies_in
 from layoutgraph.text.dates import date_readings
+from layoutgraph.text.tokens import fold
 
 _FAINTEST = 0.02
 _MOST_MENTIONS = 12  # of one field on one page
 _SHARE_OF_PEAK = 0.4  # a word belongs to its neighbour's mention if it scores this much of the peak
-_NUMBER_PART = re.compile(r"[-−–(]?\D{0,3}\d{1,3}[.,]?|[.,]?\d{2,3}([.,]\d\d)?\D{0,3}|[-−–()]|CR")
+_NUMBER_PART = re.compile(r"[-−–(]?\D{0,3}\d{1,3}[.,]?|[.,]?\d{2,3}([.,]\d\d)?\D{0,3}")
+_SIGNS = ("-", "−", "–", "(", ")", "CR", ",", ".")
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ def _gap(sheet: Sheet, first: int, second: int) -> float:
     return float(max(a[0] - b[2], b[0] - a[2]) / (a[3] - a[1]))
 
 
-def whole_number(sheet: Sheet, peak: int) -> range:
+def whole_number(sheet: Sheet, peak: int, scores: np.ndarray) -> range:
     """The number at `peak` with the sign, currency and digit groups that its phrase gives it."""
     phrase, tokens = sheet.phrase_of[peak], sheet.scored.layout.tokens
 
@@ -53,8 +56,10 @@ def whole_number(sheet: Sheet, peak: int) -> range:
         if index not in phrase.tokens:
             return False
         text = tokens[index].text
-        is_currency = len(text) <= 5 and bool(currencies_in(text))
-        return is_currency or (phrase.role == "value" and bool(_NUMBER_PART.fullmatch(text)))
+        if not any(map(str.isdigit, text)):
+            is_sign = phrase.role == "value" and text in _SIGNS
+            return is_sign or (len(text) <= 5 and bool(currencies_in(text)))
+        return scores[index] > 0.2 * scores[peak] and bool(_NUMBER_PART.fullmatch(text))
 
     start = end = peak
     while attaches(start - 1):
@@ -73,22 +78,27 @@ def _with_other_lines(sheet: Sheet, run: range, belongs: np.ndarray) -> list[int
         left, top, right, bottom = *boxes[line].min(0)[:2], *boxes[line].max(0)[2:]
         height = np.maximum(bottom - top, boxes[:, 3] - boxes[:, 1])
         apart = np.maximum(boxes[:, 1] - bottom, top - boxes[:, 3])
-        touching = (apart < 1.3 * height) & (boxes[:, 0] < right + height) & (boxes[:, 2] > left - height)
+        touching = (apart < 2 * height) & (boxes[:, 0] < right + height) & (boxes[:, 2] > left - height)
         for index in np.flatnonzero(touching & belongs).tolist():
             if belongs[index] and len(runs) < _MOST_MENTIONS:
-                runs.append(other := _run(sheet, index, belongs, across_phrases=True))
+                other = _run(sheet, index, belongs, across_phrases=True)
                 belongs[other.start : other.stop] = False
+                # A logo above the name, or a sender line above the address, says the same thing again.
+                said = "".join(fold(sheet.excerpt(known).text) for known in runs)
+                if fuzz.partial_ratio(new := fold(sheet.excerpt(other).text), said) < 90 or min(len(new), len(said)) < 4:
+                    runs.append(other)
     return sorted({index for line in runs for index in line})
 
 
-def _extent(sheet: Sheet, peak: int, belongs: np.ndarray, kind: ValueType, name: str) -> list[int]:
+def _extent(sheet: Sheet, peak: int, scores: np.ndarray, kind: ValueType, name: str) -> list[int]:
+    belongs = scores >= _SHARE_OF_PEAK * scores[peak]
     run = _run(sheet, peak, belongs, across_phrases=kind == "text")
     if kind == "text":
         return _with_other_lines(sheet, run, belongs)
     phrase = sheet.phrase_of[peak]
     if kind == "amount":
         figures = [index for index in run if any(map(str.isdigit, sheet.scored.layout.tokens[index].text))]
-        return list(whole_number(sheet, min(figures, key=lambda index: abs(index - peak), default=peak)))
+        return list(whole_number(sheet, min(figures, key=lambda index: abs(index - peak), default=peak), scores))
     incomplete = not date_readings(sheet.excerpt(run).text) if kind == "date" else name == "iban"
     if incomplete:
         block = next(block for block in sheet.structure.blocks if phrase in block.phrases)
@@ -103,7 +113,7 @@ def find_mentions(sheet: Sheet, scores: np.ndarray, name: str, kind: ValueType) 
         if not free.any():
             return
         peak = int(np.where(free, scores, 0).argmax())
-        tokens = _extent(sheet, peak, free & (scores >= _SHARE_OF_PEAK * scores[peak]), kind, name) or [peak]
+        tokens = _extent(sheet, peak, scores * free, kind, name) or [peak]
         free[[peak, *tokens]] = False
         if kind == "amount":
             figures = [i for i in tokens if any(map(str.isdigit, sheet.scored.layout.tokens[i].text))]

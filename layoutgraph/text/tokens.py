@@ -20,6 +20,7 @@ _SEAM = re.compile(
     | (?<={_LETTER}\#)(?=\w)                            # Invoice#123
     | (?<={_LETTER}[a-z]\.)(?=\d) | (?<=N[OR]\.)(?=\d)  # Nr.123
     | (?<=[Nn][°º])(?=\d)
+    | (?<=\d{{4}})(?=[A-Z][a-z]{{3}})                    # 24103Kiel
     | (?<=[a-zß-ÿ]{{3}})(?=[\d$€£](?![^@]*@))           # Total12.00, but not inside an e-mail address
     | (?<={_LETTER},)(?=\w) | (?<=\d,)(?={_LETTER})     # GmbH,Kai
     | (?=[{SEPARATORS}]) | (?<=[{SEPARATORS}])
