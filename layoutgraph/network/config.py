@@ -12,7 +12,7 @@ FORMAT_VERSION = 1
 
 class Architecture(BaseModel, frozen=True):
     layer: Literal["gcn", "sage", "gat", "cheb", "spectral", "none"] = "sage"
-    depth: int = Field(6, ge=1)
+    depth: int = Field(5, ge=1)
     width: int = 128
     edge_width: int = 48
     neighbours: int = Field(24, ge=1, le=256)

@@ -9,10 +9,10 @@ from layoutgraph.graph.edges import EDGE_FEATURES
 from layoutgraph.graph.spelling import GRAM_BUCKETS
 from layoutgraph.graph.vocabulary import VECTOR_SIZE
 from layoutgraph.network.config import Architecture, Scores
-from layoutgraph.network.layers import EdgeUpdate, GeometricMessage, convolution, gather
+from layoutgraph.network.layers import GeometricMessage, LinkScorer, add_up, convolution, gather
 from layoutgraph.schema import COLUMNS, KINDS, LINKS, ROLES
 
-_GRAM_WIDTH, _SUMMARY_WIDTH, _LINK_WIDTH = 40, 48, 96
+_GRAM_WIDTH, _SUMMARY_WIDTH = 40, 48
 # In training, words lose their identity or their word lists this often, so that the layout must carry them too.
 _NAMELESS, _UNLISTED = 0.15, 0.15
 
@@ -97,15 +97,14 @@ class LayoutNetwork(nn.Module):
         self.words = WordEncoder(width, concepts)
         self.lines_before = nn.ModuleList(AlongLine(width) for _ in range(2))
         self.nodes = nn.Linear(3 * width + NODE_FEATURES, width)
-        self.edges = nn.Sequential(nn.Linear(EDGE_FEATURES, edge_width), nn.ReLU())
+        self.edges = nn.Sequential(_feed_forward(EDGE_FEATURES, 2 * edge_width, edge_width), nn.LayerNorm(edge_width))
         self.blocks = nn.ModuleList(Block(architecture) for _ in range(architecture.depth))
         self.node_norm, self.to_words = nn.LayerNorm(width), nn.Linear(width, width)
         self.line_after = AlongLine(width)
         self.word_out = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU())
-        self.link_out = EdgeUpdate(width, edge_width, _LINK_WIDTH)
+        self.links = LinkScorer(width, edge_width, len(LINKS))
         self.word_head = nn.Linear(2 * width, len(ROLES) + len(COLUMNS) + 1)
         self.field_head = nn.Linear(2 * width, fields)
-        self.link_head = nn.Linear(_LINK_WIDTH, len(LINKS))
         self.page_head = PageSummary(width, len(KINDS) + 1)
         nn.init.constant_(self.field_head.bias, -4)  # few words are any field
 
@@ -114,8 +113,7 @@ class LayoutNetwork(nn.Module):
         words = self.words(graph)
         for layer in self.lines_before:
             words = layer(words, graph.beside)
-        sums = words.new_zeros(graph.node_ends.shape[0], words.shape[1])
-        sums = sums.scatter_add(0, graph.word_node[:, None].expand_as(words), words)
+        sums = add_up(words, graph.word_node, graph.node_ends.shape[0])
         means = sums / (graph.node_ends[:, 1:] - graph.node_ends[:, :1] + 1)
         nodes = self.nodes(torch.cat([means, gather(words, graph.node_ends).flatten(1), graph.node_features], 1))
         edges = self.edges(graph.edge_features)
@@ -129,7 +127,7 @@ class LayoutNetwork(nn.Module):
         words = self.word_out(self.line_after(words + gather(self.to_words(nodes), graph.word_node), graph.beside))
         roles, columns, joins = self.word_head(words).split([len(ROLES), len(COLUMNS), 1], 1)
         kinds, opens = self.page_head(nodes, pages).split([len(KINDS), 1], 1)
-        links = self.link_head(self.link_out(nodes, edges, graph.neighbours))
+        links = self.links(nodes, edges, graph.neighbours)
         return Scores(roles, self.field_head(words), columns, joins[:, 0], links, kinds, opens[:, 0])
 
     def probabilities(self, graph: Graph[Tensor]) -> Scores[Tensor]:
