@@ -214,7 +214,7 @@ def _work() -> None:
         return pickle.dumps(task(pickle.loads(request)))
 
     threading.Thread(target=listen, daemon=True).start()
-    task = attempt(pickle.loads, requests.get())
+    task: Any = attempt(pickle.loads, requests.get())
     with suppress(BrokenPipeError):
         _send(answers, pickle.dumps(task if isinstance(task, LayoutGraphError) else None))
         while True:

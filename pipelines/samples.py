@@ -63,12 +63,11 @@ class Sheet:
 
 
 def heading(sheet: Sheet) -> None:
-    sheet.block(0, 0, WIDTH, 16, BRAND)
     sheet.text(LEFT, 78, "Alderfen Joinery Ltd", 19, BRAND, bold=True)
     sheet.lines(LEFT, 104, ["14 Coopers Yard", "Norwich NR3 9ZZ", "United Kingdom"])
     sheet.text(RIGHT, 82, "INVOICE", 28, BRAND, bold=True, right=True)
     sheet.text(LEFT, 196, "Bill to", colour=FAINT, bold=True)
-    sheet.lines(LEFT, 220, ["Marrowgate Coffee House Ltd", "82 Lantern Street", "Leeds LS2 9ZZ"])
+    sheet.lines(LEFT, 218, ["Marrowgate Coffee House Ltd", "82 Lantern Street", "Leeds LS2 9ZZ"])
     for row, (key, value) in enumerate(DETAILS.items()):
         sheet.text(292, 196 + 22 * row, key, colour=FAINT)
         sheet.text(396, 196 + 22 * row, value, bold=True)

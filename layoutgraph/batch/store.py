@@ -10,7 +10,7 @@ from pathlib import Path
 from layoutgraph.batch.inputs import Input
 from layoutgraph.document import Document
 from layoutgraph.errors import InputError
-from layoutgraph.output.files import make_folder, write_atomically
+from layoutgraph.output.files import PART_SUFFIX, make_folder, write_atomically
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class ResultStore:
         self._split = split
         self._overwrite = overwrite
         self._private = make_folder(folder / ".layoutgraph")
-        self._leftovers = list(self._private.glob("*.part"))
+        self._leftovers = [*folder.glob(f".*{PART_SUFFIX}"), *folder.glob(f"*/.*{PART_SUFFIX}")]
 
     def finished(self, item: Input) -> list[Document] | None:
         """The results of an earlier run, if they still hold. Raises if they are those of another file."""

@@ -25,7 +25,8 @@ class Display:
         self._total = total
         self._min_confidence = options.min_confidence
         self._show_results = show_results
-        self._as_json = as_json or not sys.stdout.isatty()
+        self._as_json = as_json
+        self._stdout = sys.stdout  # an engine may redirect it
         self._done = self._resumed = 0
         self._began = self._logged = time.monotonic()
         self._bar: Any = None
@@ -37,7 +38,7 @@ class Display:
 
             console = Console(stderr=True)
             self._bar = Progress(
-                BarColumn(), "{task.description}", console=console, transient=True, redirect_stdout=sys.stdout.isatty()
+                BarColumn(), "{task.description}", console=console, transient=True, redirect_stdout=False
             )
             self._task = self._bar.add_task(f"0/{self._total}", total=self._total)
             self._bar.start()
@@ -70,17 +71,19 @@ class Display:
             say(progress)
 
     def _print(self, document: Document) -> None:
-        if not self._as_json:
-            from rich.console import Console
+        if not self._stdout.isatty():
+            self._stdout.buffer.write(document.to_json().encode() + b"\n")
+            self._stdout.buffer.flush()
+            return
+        from rich.console import Console
 
-            from layoutgraph.output.terminal import summary
+        from layoutgraph.output.terminal import summary
 
-            (self._bar.console if self._bar else Console()).print(summary(document, self._min_confidence))
-        elif sys.stdout.isatty():
-            print(json.dumps(document.to_dict()))  # all escaped, so no character can steer the terminal
+        console = self._bar.console if self._bar else Console(file=self._stdout)
+        if self._as_json:
+            console.out(json.dumps(document.to_dict()))  # all escaped, so no character can steer the terminal
         else:
-            sys.stdout.buffer.write(document.to_json().encode() + b"\n")
-            sys.stdout.buffer.flush()
+            console.print(summary(document, self._min_confidence))
 
 
 def progress_line(done: int, total: int, timed: int, seconds: float) -> str:

@@ -4,9 +4,11 @@ import logging
 import math
 import os
 import secrets
+import sys
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -94,7 +96,7 @@ class RayEngine:
     time_limit: float = TIME_LIMIT
 
     def __call__(self, items: Sequence[Input]) -> Generator[tuple[Input, Result], None, None]:
-        with connect(self.address, self.actors):
+        with redirect_stdout(sys.stderr), connect(self.address, self.actors):  # Ray prints its warnings
             for row in self._dataset(items).iter_rows():
                 if cause := row["unreadable"] or row["error"]:
                     yield items[row["index"]], LayoutGraphError(cause)
@@ -109,8 +111,7 @@ class RayEngine:
         rows = [{"index": i, "name": item.source, **_reference(item)} for i, item in enumerate(items)]
         blocks = min(len(items), max(4 * actors, math.ceil(len(items) / _FILES_A_BLOCK)))
         files = ray.data.from_items(rows, override_num_blocks=blocks).map(
-            _read,
-            fn_args=[options.limits],
+            partial(_read, limits=options.limits),
             compute=ray.data.TaskPoolStrategy(size=max(1, actors // 8)),
             num_cpus=0,
             label_selector={"ray.io/node-id": ray.get_runtime_context().get_node_id()},

@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from layoutgraph.errors import LayoutGraphError
 
+PART_SUFFIX = ".layoutgraph-part"
 _FAULTS_OF_THE_NAME = {errno.ENAMETOOLONG, errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.EINVAL, errno.EILSEQ}
 
 
@@ -38,7 +39,7 @@ def make_folder(path: Path) -> Path:
 @contextmanager
 def write_atomically(path: Path, scratch: Path | None = None) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is complete. Until then it lies hidden, in `scratch` or beside."""
-    part = (scratch or path.parent) / f".{secrets.token_hex(8)}.part"
+    part = (scratch or path.parent) / f".{secrets.token_hex(8)}{PART_SUFFIX}"
     make_folder(path.parent)
     try:
         with _explained(path):

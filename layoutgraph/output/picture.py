@@ -24,7 +24,7 @@ def draw_page(image: Image.Image, document: Document, page: Page) -> Image.Image
 
     def placed(box: Box) -> Box:
         left, top, right, bottom = (side * width / page.width for side in box)
-        return left - 2 * pen.unit, top, right + 2 * pen.unit, bottom
+        return left - 3 * pen.unit, top, right + 3 * pen.unit, bottom
 
     boxes = {node.id: placed(node.box) for node in page.nodes}
     for node in page.nodes:

@@ -1,5 +1,6 @@
 """`invoices.xlsx`: documents, line items and failures, a sheet each."""
 
+import io
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
@@ -35,7 +36,8 @@ def write_workbook(documents: Documents, failures: Iterable[tuple[str, str]], fo
                 items.append(row)
         for failure in failures:
             failed.append(failure)
-        book.save(file)
+        book.save(packed := io.BytesIO())  # on a full disk, openpyxl would leave its archive open
+        file.write(packed.getbuffer())
 
 
 class _Table:

@@ -10,7 +10,7 @@ from layoutgraph.batch.inputs import find_inputs
 from layoutgraph.batch.run import run_batch
 from layoutgraph.batch.store import ResultStore
 from layoutgraph.document import Document
-from layoutgraph.output.files import OutputError
+from layoutgraph.output.files import PART_SUFFIX, OutputError
 from tests.documents import result, write_pdfs
 
 
@@ -76,6 +76,14 @@ def test_a_namesake_in_a_later_run_does_not_replace_a_result(scans, out, tmp_pat
     assert run(other, out, overwrite=True) == {"a.pdf": "read"}
 
 
+def test_what_a_killed_run_left_is_removed(scans, out):
+    run(scans, out)
+    for folder in (out, out / ".layoutgraph"):
+        (folder / f".half{PART_SUFFIX}").touch()
+    run(scans, out)
+    assert not list(out.rglob(f"*{PART_SUFFIX}"))
+
+
 def test_a_moved_folder_is_resumed(scans, out, tmp_path):
     run(scans, out)
     assert set(run(scans.rename(tmp_path / "moved"), out).values()) == {"resumed"}
@@ -94,7 +102,7 @@ def test_a_disk_that_fills_at_any_write_leaves_nothing_to_be_mistaken(scans, out
     monkeypatch.setattr(Path, "replace", filling)
     with pytest.raises(OutputError, match="No space left"):
         run(scans, out, model="two")
-    assert not list(out.rglob("*.part"))
+    assert not list(out.rglob(f"*{PART_SUFFIX}"))
     run(scans, out)
     numbers = [Document.from_json(path.read_bytes()).fields["invoice_number"].value for path in out.rglob("*.json")]
     assert numbers == ["one", "one"]

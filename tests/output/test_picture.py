@@ -31,7 +31,7 @@ def test_nodes_and_links_are_drawn_in_place_with_a_legend():
         return any(math.dist(seen, ImageColor.getrgb(colour)) < 8 for _, seen in crop.getcolors(2**20))
 
     for node in document.pages[0].nodes:
-        around = [side + margin for side, margin in zip(node.box, (-3, -2, 3, 2), strict=True)]
+        around = [side + margin for side, margin in zip(node.box, (-4, -2, 4, 2), strict=True)]
         assert [role for role, colour in ROLE_COLOURS.items() if shows(colour, around)] == [node.role]
     assert shows(LINK_COLOURS["key_value"], (372, 186, 386, 199))
     assert picture.height > LONGEST_SIDE
