@@ -26,14 +26,14 @@ class LabelledDocument:
     pages: Sequence[ReadPage]
     truth: Truth
 
-    def extract(self, model: Model) -> Document:
-        return interpret(self.pages, model, Options(), self.name)[0]
+    def extract(self, model: Model, options: Options | None = None) -> Document:
+        return interpret(self.pages, model, options or Options(), self.name)[0]
 
 
-def measure(model: Model, documents: Iterable[LabelledDocument]) -> Report:
+def measure(model: Model, documents: Iterable[LabelledDocument], options: Options | None = None) -> Report:
     report = Report()
     for document in documents:
-        report.add(document.extract(model), document.truth)
+        report.add(document.extract(model, options), document.truth)
     return report
 
 

@@ -20,6 +20,11 @@ class Count:
     right: int = 0
     given: int = 0
     wanted: int = 0
+    judged: int = 0  # the cases in which a value was given or wanted
+
+    @property
+    def accuracy(self) -> float:
+        return self.right / max(1, self.judged)
 
     @property
     def f1(self) -> float:
@@ -27,6 +32,7 @@ class Count:
 
     def add(self, *, right: bool, given: bool, required: bool) -> None:
         self.right, self.given, self.wanted = self.right + right, self.given + given, self.wanted + (right or required)
+        self.judged += given or required
 
 
 @dataclass(frozen=True)

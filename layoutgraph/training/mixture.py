@@ -1,7 +1,7 @@
 """Where the pages of each training step come from. A step's pages depend only on its number, so a run can resume."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from random import Random
 
 import numpy as np
@@ -34,11 +34,17 @@ def synthetic_pages(model: Model, seed: int, new_each_step: float) -> PageSource
     return draw
 
 
-def real_pages(model: Model, documents: Sequence[Sequence[LabelledPage]]) -> PageSource:
-    """Each document is drawn equally often, whatever its length, and varied each time."""
+@cache
+def spare_names() -> list[str]:
+    """Words to put in the place of a real page's names."""
     samples = (page for seed in range(60) for page in generate(seed, noise=False).pages)
     pairs = (pair for page in samples for pair in zip(page.page.words, page.labels, strict=True))
-    names = sorted({word.text for word, label in pairs if is_name(word, label) and word.text.isascii()})
+    return sorted({word.text for word, label in pairs if is_name(word, label) and word.text.isascii()})
+
+
+def real_pages(model: Model, documents: Sequence[Sequence[LabelledPage]]) -> PageSource:
+    """Each document is drawn equally often, whatever its length, and varied each time."""
+    names = spare_names()
     numbered = ([(index, page) for index, page in enumerate(pages) if page.page.words] for pages in documents)
     usable = list(filter(None, numbered))
 

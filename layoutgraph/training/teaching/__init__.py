@@ -1,0 +1,1 @@
+"""Teach a model a user's own documents and fields."""
