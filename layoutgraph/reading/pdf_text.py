@@ -5,6 +5,7 @@ import math
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as raw
@@ -16,7 +17,8 @@ from layoutgraph.reading.source import check_words
 
 # All in font sizes.
 WORD_GAP = 0.16  # a gap that parts words though no space is written
-SPACE_GAP = 0.04  # a written space that leaves less than this is not seen
+GUESSED_GAP = 0.025  # added to a gap in which PDFium, which knows the font, guesses a space
+SPACE_GAP = 0.02  # a written space that leaves less than this is not seen
 LETTER_SPACING = 0.75  # the widest gap between the letters of a spaced-out word
 OVERPRINT = 0.12  # text printed again within this distance only makes it bold
 
@@ -50,6 +52,7 @@ class Glyph(NamedTuple):
     text: str
     start: float  # along the writing
     end: float
+    gap: float  # from the glyph before, in font sizes
     run: Run
 
 
@@ -64,8 +67,8 @@ def pdf_words(page: PdfPage, limits: Limits) -> list[PdfWord]:
     try:
         check_words(text_page.count_chars() // _LONGEST_WORD, limits)
         groups = []
-        for group in _split(text_page.raw):
-            groups.append(group)
+        for chunk in _chunks(text_page.raw):
+            groups += _split(chunk)
             check_words(len(groups) // 2, limits)  # letters and overprints are yet to be joined
         parts = (part for group in _join_spaced(groups) for part in _without_leaders(group))
         words = [_place(part, page) for part in parts]
@@ -74,15 +77,16 @@ def pdf_words(page: PdfPage, limits: Limits) -> list[PdfWord]:
     return _once(word for word in words if 0 <= word.found.x <= page.width and 0 <= word.found.y <= page.height)
 
 
-def _split(text_page: Any) -> Iterator[list[Glyph]]:
-    """Break the page's characters at spaces and gaps. PDFium's guessed spaces count only where there is a gap too."""
+def _chunks(text_page: Any) -> Iterator[list[Glyph]]:
+    """The page's characters, broken at written spaces and wherever the next one doesn't follow on in line."""
     runs: dict[int, Run] = {}
-    box, word, spaced = raw.FS_RECTF(), list[Glyph](), False
+    box, chunk, spaced, guessed = raw.FS_RECTF(), list[Glyph](), False, False
     for number in range(raw.FPDFText_CountChars(text_page)):
         code = raw.FPDFText_GetUnicode(text_page, number)
         text = chr(code) if code < 0x110000 else "\ufffd"
         if text in " \r\n\t" or (code > 127 and text.isspace()):
-            spaced = spaced or not raw.FPDFText_IsGenerated(text_page, number)
+            guessed = bool(raw.FPDFText_IsGenerated(text_page, number))
+            spaced = spaced or not guessed
             continue
         if not (address := _object_address(text_page, number)):
             continue
@@ -96,25 +100,39 @@ def _split(text_page: Any) -> Iterator[list[Glyph]]:
             middle = ((box.left + box.right) * run.cos + (box.top + box.bottom) * run.sin) / 2
             half = ((box.right - box.left) * abs(run.cos) + (box.top - box.bottom) * abs(run.sin)) / 2
             start, end = middle - half, middle + half
-        if word:
-            last = word[-1]
-            gap = max(start - last.end, last.start - end)  # either way round, as some scripts run leftwards
-            if gap > run.size * (SPACE_GAP if spaced else WORD_GAP) or (
-                (run is not last.run and not _in_line(last.run, run)) or (spaced and _is_space(last, start, run))
-            ):
-                yield word
-                word = []
-            elif text == last.text and run is not last.run and abs(start - last.start) < OVERPRINT * run.size:
+        gap = 0.0
+        if chunk:
+            last = chunk[-1]
+            gap = max(start - last.end, last.start - end) / run.size  # either way round: some scripts run leftwards
+            again = run is not last.run and text == last.text and abs(start - last.start) < OVERPRINT * run.size
+            if again and _in_line(last.run, run):
                 continue
-        word.append(Glyph(text, start, end, run))
-        spaced = False
-    if word:
-        yield word
+            if (
+                gap > LETTER_SPACING
+                or (spaced and abs(gap) > SPACE_GAP)
+                or (run is not last.run and _apart(last, text, gap, run))
+            ):
+                yield chunk
+                chunk = []
+        chunk.append(Glyph(text, start, end, gap + GUESSED_GAP * guessed, run))
+        spaced = guessed = False
+    if chunk:
+        yield chunk
 
 
-def _is_space(last: Glyph, start: float, run: Run) -> bool:
-    """A written space between boxes that touch still counts within one run: slanted letters overhang it."""
-    return run is last.run and start - last.end > -0.15 * run.size and start - last.end != 0
+def _apart(last: Glyph, text: str, gap: float, run: Run) -> bool:
+    """Is a new text object on another line, or printed into the last one, as by a cell that overflows?"""
+    return not _in_line(last.run, run) or (gap < -0.25 and text.isalnum() and last.text.isalnum())
+
+
+def _split(chunk: list[Glyph]) -> list[list[Glyph]]:
+    """Part a chunk at gaps that are clearly wider than those between its letters."""
+    gaps = [glyph.gap for glyph in chunk[1:]]
+    if not gaps or max(gaps) <= WORD_GAP:
+        return [chunk]
+    tracking = max(0, sorted(gaps)[len(gaps) // 3]) if len(gaps) > 1 else 0
+    starts = [number for number, gap in enumerate(gaps, 1) if gap > tracking + WORD_GAP]
+    return [chunk[start:end] for start, end in pairwise([0, *starts, len(chunk)])]
 
 
 def _run(text_page: Any, number: int, box: Any) -> Run:

@@ -12,8 +12,13 @@ from layoutgraph.reading.ppocr.strips import Strip, strips_of
 PAGE_PIXELS = 0.85e6  # what the detector sees of a whole page at first
 TILE_PIXELS = 1.3e6  # the most that it sees at once, which bounds its memory
 GLYPH_SIZE = 9  # letters are shown to the detector no larger than this: more costs time, and breaks lines up
-THINNEST = 3.6  # where the lines' cores are thinner than this many pixels, the page is looked at more closely
+THINNEST = 3.0  # where the lines' cores are thinner than this many pixels, the page is looked at more closely
 THICKEST = 11  # and where they are thicker than this, from further away
+MARGIN = 10  # blank rows that are kept above and below writing
+
+# ImageNet's, for planes from -1 to 1. The detector loses fewer lines with these taken out.
+_MEANS = 2 * np.array([0.485, 0.456, 0.406], np.float32)[:, None, None] - 1
+_DEVIATIONS = 2 * np.array([0.229, 0.224, 0.225], np.float32)[:, None, None]
 
 
 class Detector:
@@ -55,7 +60,7 @@ class Detector:
             )
             return np.concatenate(maps, axis)
         padded = cv2.copyMakeBorder(pixels, 0, -height % 32, 0, -width % 32, cv2.BORDER_REPLICATE)
-        return self._session.run(None, {"x": as_input(padded)})[0][0, 0, :height, :width]
+        return self._session.run(None, {"x": (as_input(padded) - _MEANS) / _DEVIATIONS})[0][0, 0, :height, :width]
 
 
 def _inked(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -65,9 +70,9 @@ def _inked(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     across = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((1, 5), np.uint8))
     down = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((5, 1), np.uint8))
     marks = np.minimum(across, down) > 20
-    near = [
-        cv2.dilate((marks.sum(axis) > 1).astype(np.uint8), np.ones((reach, 1), np.uint8))
-        for axis, reach in ((1, 21), (0, 41))
-    ]
-    rows, columns = map(np.flatnonzero, near)
+    rows, columns = _near(marks.sum(1) > 1, MARGIN), _near(marks.sum(0) > 1, 2 * MARGIN)
     return (rows, columns) if len(columns) else (columns, columns)
+
+
+def _near(flags: np.ndarray, reach: int) -> np.ndarray:
+    return np.flatnonzero(np.convolve(flags, np.ones(2 * reach + 1))[reach:-reach])

@@ -4,17 +4,16 @@ import math
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from layoutgraph.options import Limits
 from layoutgraph.reading.engine import Recognised
 from layoutgraph.reading.page import ASCENT, DESCENT, LINE_HEIGHT, Found, Line
-from layoutgraph.reading.pixels import grey_of
+from layoutgraph.reading.ppocr.crop import Crop, Picture
 from layoutgraph.reading.ppocr.detect import Detector
 from layoutgraph.reading.ppocr.models import TURN_CLASSIFIER, as_input, session, wheel_model
-from layoutgraph.reading.ppocr.recognise import COLUMN, CROP_HEIGHT, Character, Recogniser
-from layoutgraph.reading.ppocr.split import ink_of, split, type_of
+from layoutgraph.reading.ppocr.recognise import CROP_HEIGHT, Character, Recogniser
+from layoutgraph.reading.ppocr.split import split, type_of
 from layoutgraph.reading.ppocr.strips import Strip
 from layoutgraph.reading.source import check_words
 from layoutgraph.reading.spelling import respelt
@@ -23,27 +22,9 @@ LEGIBLE = 0.5  # a line whose characters are less sure than this on average is n
 SAMPLE_WIDTH = 192  # the part of a line that tells which way is up, in pixels of its crop
 
 
-class _Picture:
-    """Pixels at several sizes, so that large print is cropped without aliasing."""
-
-    def __init__(self, pixels: np.ndarray) -> None:
-        self._levels = [pixels]
-        while len(self._levels) < 4 and min(self._levels[-1].shape[:2]) >= 2 * CROP_HEIGHT:
-            self._levels.append(cv2.resize(self._levels[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
-
-    def crop(self, strip: Strip) -> np.ndarray:
-        step = strip.height / CROP_HEIGHT
-        width = min(max(2, round(strip.length / step / COLUMN)), 1000) * COLUMN
-        along = (np.arange(width, dtype=np.float32) + 0.5) * (strip.length / width)
-        across = (np.arange(CROP_HEIGHT, dtype=np.float32)[:, None] + 0.5 - CROP_HEIGHT / 2) * step
-        level = min(max(0, math.floor(math.log2(step) + 0.3)), len(self._levels) - 1)
-        x, y = (place / 2**level - 0.5 for place in strip.points(along, across))
-        return cv2.remap(self._levels[level], x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-
-
 class _Reading(NamedTuple):
     strip: Strip
-    crop: np.ndarray
+    crop: Crop
     characters: list[Character]
 
     @property
@@ -63,10 +44,12 @@ class PPOCR:
         if not strips:
             return Recognised([], 0)
         check_words(len(strips), self._limits)
-        picture = _Picture(pixels)
+        picture = Picture(pixels)
         longest = sorted(strips, key=lambda strip: strip.height / strip.length)[:9]
         direction = float(np.angle(sum(strip.length * np.exp(2j * strip.angle) for strip in strips)) / 2)
-        if self._upside_down([picture.crop(strip) for strip in longest if math.cos(strip.angle - direction) > 0.8]):
+        if self._upside_down(
+            [picture.crop(strip).pixels for strip in longest if math.cos(strip.angle - direction) > 0.8]
+        ):
             strips, direction = [strip.reversed() for strip in strips], direction + math.pi
 
         def read_line(strip: Strip) -> tuple[Line, bool]:
@@ -81,9 +64,9 @@ class PPOCR:
         illegible = lengths[[failed for _, failed in results]].sum() / (lengths.sum() + 20)
         return Recognised([line for line, _ in results if line], float(illegible))
 
-    def _read_strip(self, picture: _Picture, strip: Strip) -> _Reading:
+    def _read_strip(self, picture: Picture, strip: Strip) -> _Reading:
         crop = picture.crop(strip)
-        return _Reading(strip, crop, self._recogniser.read(crop))
+        return _Reading(strip, crop, self._recogniser.read(crop.pixels))
 
     def _upside_down(self, crops: list[np.ndarray]) -> bool:
         """A small classifier clears most pages; where it has doubts, the recogniser tries both ways."""
@@ -112,14 +95,14 @@ def _is_illegible(reading: _Reading) -> bool:
 
 
 def _words(reading: _Reading) -> Line:
-    strip, ink = reading.strip, ink_of(grey_of(reading.crop))
-    along, across = strip.length / ink.shape[1], strip.height / CROP_HEIGHT
-    spans = list(split(reading.characters, ink))
-    baselines, size = type_of(spans, ink)
+    strip, crop, characters = reading
+    across = strip.height / CROP_HEIGHT
+    spans = list(split(characters, crop.ink))
+    baselines, size = type_of(spans, crop.ink)
     words = []
     for span, baseline in zip(spans, baselines, strict=True):
         middle = baseline - (ASCENT - DESCENT) / 2 * size - CROP_HEIGHT / 2
-        ends = strip.points(np.array([span.left, span.right]) * along, middle * across)
+        ends = strip.points(crop.start + np.array([span.left, span.right]) * crop.step, middle * across)
         (left, right), (top, bottom) = (end.tolist() for end in ends)
         width, angle = math.hypot(right - left, bottom - top), math.atan2(bottom - top, right - left)
         x, y, height = (left + right) / 2, (top + bottom) / 2, LINE_HEIGHT * size * across

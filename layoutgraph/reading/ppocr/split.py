@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from layoutgraph.reading.page import outside_leaders
@@ -23,14 +22,6 @@ class Span(NamedTuple):
     left: float
     right: float
     confidence: float
-
-
-def ink_of(grey: np.ndarray) -> np.ndarray:
-    """Where a crop has ink, be it dark on light or light on dark, without the rules that cross it."""
-    _, light = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)
-    ink = light if light[[2, 3, 4, -5, -4, -3]].mean() + light.mean() < 1 else 1 - light
-    ink[:, ink.all(0)] = 0
-    return ink & ~cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, CROP_HEIGHT + 1), np.uint8))
 
 
 def split(characters: list[Character], ink: np.ndarray) -> Iterator[Span]:
@@ -74,6 +65,8 @@ def _gaps(places: list[float], blanks: list[tuple[int, int]]) -> Iterator[tuple[
 
 def _is_break(before: Character, after: Character, gap: float, usual: float, pitch: float) -> bool:
     if after.space_before > 0.5:
+        return True
+    if after.space_before > 0.1 and (before.text + after.text).isalnum() and gap - usual > 0.24 * pitch:
         return True
     narrow = sum(character.text in ".,:;'1Iil|!()" for character in (before, after))
     clear = gap - usual - narrow * 0.2 * pitch
