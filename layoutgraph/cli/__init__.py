@@ -1,12 +1,11 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
+from layoutgraph.cli import draw, evaluate, extract, serve, synthesize, train
 from layoutgraph.errors import LayoutGraphError, ModelError, SetupError
 from layoutgraph.output.messages import say
 
@@ -17,9 +16,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for _name in ("extract", "draw", "serve", "train", "evaluate", "synthesize"):
-    if find_spec(f"{__name__}.{_name}"):
-        app.command()(getattr(import_module(f"{__name__}.{_name}"), _name))
+for _command in (extract.extract, draw.draw, serve.serve, train.train, evaluate.evaluate, synthesize.synthesize):
+    app.command()(_command)
 
 
 def _show_version(asked: bool) -> None:

@@ -20,7 +20,7 @@ def draw(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="PICTURE", help="A .png, .jpg or .webp file.")],
     page: Annotated[int, typer.Option(min=1, metavar="N", help="The page to draw.")] = 1,
 ) -> None:
-    """Draw a page's graph: nodes coloured by role, links and field names."""
+    """Draw a page with its nodes, links and field names."""
     from layoutgraph.output.files import write_atomically
     from layoutgraph.output.picture import LONGEST_SIDE, draw_page
     from layoutgraph.reading import load, page_images

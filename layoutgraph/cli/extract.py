@@ -41,7 +41,7 @@ def extract(
     time_limit: TimeLimit = TIME_LIMIT,
     ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on a Ray cluster; local starts one.")] = None,
 ) -> None:
-    """Read invoices: fields, line items, tables and the graph of each page.
+    """Read invoices: fields, line items, tables and graph.
 
     With -o, a.pdf gives DIR/a.pdf.json, and a run that was stopped goes on where it was. Without it, a terminal gets a
     summary and a pipe gets JSON, a document a line.
