@@ -21,5 +21,5 @@ def read_dataset(dataset: Dataset, options: Options, cache: Path | None = None) 
     for problem in dataset.problems[known:]:
         say(problem)
     if not documents:
-        raise DataError("none of the labelled documents could be read")
+        raise DataError("none of the documents could be read")
     return documents

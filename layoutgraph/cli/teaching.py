@@ -6,24 +6,30 @@ from pathlib import Path
 from layoutgraph.cli.accuracy import print_accuracies
 from layoutgraph.cli.labelled import read_dataset
 from layoutgraph.cli.progress import progress
-from layoutgraph.errors import DataError
+from layoutgraph.errors import DataError, SetupError
 from layoutgraph.options import Options
 from layoutgraph.output.messages import say
-from layoutgraph.training.dataset import find_dataset
-from layoutgraph.training.teaching.course import Course, Plan
+from layoutgraph.training.dataset import Dataset, find_dataset
+from layoutgraph.training.dataset.discovery import documents_in
+from layoutgraph.training.teaching.course import Course
 from layoutgraph.training.teaching.lessons import Lesson, make_lessons
+from layoutgraph.training.teaching.plan import Plan
 from layoutgraph.training.teaching.workspace import workspace
+from layoutgraph.words import PageWords
 
 
-def teach(plan: Plan, data: Sequence[Path], output: Path, options: Options) -> list[str]:
+def teach(plan: Plan, data: Sequence[Path], scans: Path | None, output: Path, options: Options) -> list[str]:
     """Train and save a model, and return why some labels were left out."""
+    if scans and plan.is_tuning:
+        raise SetupError("--pretrain is for a new network: give --from none, or another --layer")
     dataset = find_dataset(data, plan.fields, options.locale)
     if new := [f"{name} ({kind})" for name, kind in dataset.types.items() if name not in plan.fields]:
         say(f"New fields: {', '.join(new)}")
     with workspace(output) as work:
         lessons = make_lessons(read_dataset(dataset, options, work / "pages"), plan.fields | dataset.types)
         _say_found(lessons)
-        course = Course(plan, lessons, dataset.types, work, options)
+        unlabelled = _read_unlabelled(scans, options, work / "pages", dataset.problems) if scans else []
+        course = Course(plan, lessons, dataset.types, work, options, unlabelled)
         begun = "Going on with" if course.is_begun else "Beginning"
         network = "" if plan.is_tuning else f" of a new {plan.architecture.layer} network"
         say(f"{begun} {course.steps} steps{network}; {len(course.held_back)} of {len(lessons)} documents held back.")
@@ -37,6 +43,15 @@ def teach(plan: Plan, data: Sequence[Path], output: Path, options: Options) -> l
         say("Too few documents to hold any back: measure the model on others with `evaluate`.")
     say(f"The model is in {output}: use it with --model.")
     return dataset.problems
+
+
+def _read_unlabelled(folder: Path, options: Options, cache: Path, problems: list[str]) -> list[PageWords]:
+    scans = Dataset({(path, None): {} for path in documents_in([folder])}, {}, [])
+    if not scans.truths:
+        raise DataError(f"{folder}: the folder holds no PDFs or images")
+    documents = read_dataset(scans, options, cache)
+    problems += scans.problems
+    return [page.upright for document in documents for page in document.pages]
 
 
 def _say_found(lessons: Sequence[Lesson]) -> None:

@@ -2,16 +2,13 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from random import Random
 
-import torch
 from pydantic_core import to_json
 
-from layoutgraph.network.config import Architecture, ModelConfig
-from layoutgraph.network.folder import ModelFolder
 from layoutgraph.network.runtime import ExportedModel, Model
 from layoutgraph.network.trainable import TrainableModel
 from layoutgraph.options import Options
@@ -23,10 +20,14 @@ from layoutgraph.training.metrics import Report
 from layoutgraph.training.mixture import mix
 from layoutgraph.training.teaching.lessons import Lesson
 from layoutgraph.training.teaching.pages import own_pages, replayed_pages
+from layoutgraph.training.teaching.plan import Plan, starting_model
+from layoutgraph.training.unsupervised import pretrain
+from layoutgraph.words import PageWords
 
 _HELD_BACK, _MOST_HELD_BACK = 6, 50  # one document in so many
 _LEAST_TO_CHOOSE_BY = 15  # with fewer held back, the last checkpoint is a better bet than the best
 _LAST_SHARE = 0.3  # of the steps, which take in the documents that were held back
+_PRETRAINING = 0.1  # further steps on unlabelled pages, as a share of the others
 _CHECKS = 3
 
 
@@ -40,34 +41,6 @@ class Pace:
 _TUNING, _FROM_NOTHING = Pace(3, 1, 1e-3), Pace(2, 6, 4e-3)
 
 
-@dataclass(frozen=True)
-class Plan:
-    """What to start from. Without `inherit`, or with other `choices` of architecture, the network is a new one."""
-
-    base: ModelFolder
-    choices: Mapping[str, object] = field(default_factory=dict)  # None: as the base has it
-    inherit: bool = True
-    steps: int | None = None
-    seed: int = 0
-
-    @property
-    def architecture(self) -> Architecture:
-        chosen = {name: choice for name, choice in self.choices.items() if choice is not None}
-        return Architecture.model_validate(self.base.config.architecture.model_dump() | chosen)
-
-    @property
-    def fields(self) -> dict[str, ValueType]:
-        return (self.base.config if self.inherit else ModelConfig()).fields
-
-    @property
-    def is_tuning(self) -> bool:
-        return self.inherit and self.architecture == self.base.config.architecture
-
-    def steps_for(self, documents: int) -> int:
-        """More documents have more to teach, but less and less of it is new."""
-        return self.steps or round(70 * documents**0.5) + (0 if self.is_tuning else 2000)
-
-
 def hold_back(lessons: Sequence[Lesson], seed: int) -> tuple[list[Lesson], list[Lesson]]:
     """Those to learn from, and those to measure on."""
     shuffled = Random(seed).sample(lessons, len(lessons))
@@ -75,26 +48,19 @@ def hold_back(lessons: Sequence[Lesson], seed: int) -> tuple[list[Lesson], list[
     return shuffled[count:], shuffled[:count]
 
 
-def starting_model(plan: Plan, types: Mapping[str, ValueType]) -> TrainableModel:
-    torch.manual_seed(plan.seed)
-    config = ModelConfig(architecture=plan.architecture, fields=plan.fields | dict(types))
-    if not plan.is_tuning:
-        return TrainableModel.new(config, plan.base.vocabulary())
-    base = TrainableModel.load(plan.base)
-    model = TrainableModel.new(config.model_copy(update={"calibration": base.config.calibration}), base.vocabulary)
-    weights = base.network.state_dict()
-    for name, fresh in model.network.field_head.state_dict(prefix="field_head.").items():
-        weights[name] = torch.cat([weights[name], fresh[len(plan.fields) :]])
-    model.network.load_state_dict(weights)
-    return model
-
-
 class Course:
     """One run of training. It keeps checkpoints in `work`, and goes on from those of an equal run."""
 
     def __init__(
-        self, plan: Plan, lessons: Sequence[Lesson], types: Mapping[str, ValueType], work: Path, options: Options
+        self,
+        plan: Plan,
+        lessons: Sequence[Lesson],
+        types: Mapping[str, ValueType],
+        work: Path,
+        options: Options,
+        unlabelled: Sequence[PageWords] = (),
     ) -> None:
+        self._unlabelled = unlabelled
         self._plan, self._lessons, self._work, self._options = plan, lessons, work, options
         self._base = ExportedModel(plan.base) if plan.inherit else None
         self._learnt, held_back = hold_back(lessons, plan.seed)
@@ -102,9 +68,9 @@ class Course:
         self.model = starting_model(plan, types)
         self.steps = plan.steps_for(len(lessons))
         documents = [(lesson.document.pages, lesson.document.truth) for lesson in lessons]
-        recipe = (plan.base.config, plan.inherit, plan.seed, self.model.config, self.steps, options.locale, documents)
+        recipe = (plan.base.config, plan.inherit, plan.seed, self.model.config, self.steps, options.locale)
         # Through JSON, as pages that come from the cache must give what freshly read ones do.
-        self._name = sha256(to_json(recipe)).hexdigest()[:16]
+        self._name = sha256(to_json((recipe, documents, unlabelled))).hexdigest()[:16]
 
     @property
     def is_begun(self) -> bool:
@@ -112,6 +78,8 @@ class Course:
 
     def run(self, progress: Callable[[int], None], validated: Callable[[int, float], None]) -> dict[str, Report]:
         """Train `model`. The reports on the held-back documents are from before it learnt from them too."""
+        if self._unlabelled and not self.is_begun:
+            pretrain(self.model, self._unlabelled, Schedule(math.ceil(self.steps * _PRETRAINING), seed=self._plan.seed))
         last = int(self.steps * _LAST_SHARE) if self.held_back else 0
         reports = {"before": self._measure(self._base)} if self._base else {}
         self._train(self._learnt, range(self.steps - last), progress, validated if self.held_back else None)

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import compress, groupby
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from layoutgraph.graph.lines import arrange
 from layoutgraph.reading import ReadPage
 from layoutgraph.schema import FIELDS, ValueType
-from layoutgraph.text.dates import is_month_name
+from layoutgraph.text.dates import date_readings, is_month_name
 from layoutgraph.text.tokens import fold, tokenize
 from layoutgraph.training.align import align
 from layoutgraph.training.align.truth import answers, may_be_absent
@@ -22,7 +23,15 @@ from layoutgraph.words import PageWords
 _NEARLY_AS_GOOD = 0.85
 
 Position = tuple[int, int]  # of a page in its document, and of a word on that page
-Setting = tuple[str, int]  # a word that leads up to a figure, and how many tokens before it; 0: above it
+
+
+class Setting(NamedTuple):
+    """Where a figure stands, in terms that carry over to other documents."""
+
+    phrase: str  # the words that lead up to it
+    side: Literal["left", "above"]
+    steps: int  # tokens from those words, or from the start of its own phrase
+    is_date: bool
 
 
 @dataclass
@@ -133,23 +142,24 @@ def _settings_of(lesson: Lesson) -> dict[Position, list[Setting]]:
 
 
 def _settings(page: PageWords) -> dict[int, list[Setting]]:
-    """For each word with a digit, the nearest word without one to its left, and the nearest above it."""
+    """For each word with a digit, the nearest phrase to its left and the nearest above it."""
     if not page.words:
         return {}
     layout = arrange(tokenize(page))
     texts, boxes = [fold(token.text) for token in layout.tokens], layout.boxes
     wordy = np.array([text.isalpha() and len(text) > 2 and not is_month_name(text) for text in texts])
+    phrases = ["".join(compress(texts[a : b + 1], wordy[a : b + 1])) for a, b in layout.node_ends.tolist()]
     settings: dict[int, list[Setting]] = defaultdict(list)
     for index in (index for index, text in enumerate(texts) if any(map(str.isdigit, text))):
-        around, here, steps = settings[layout.tokens[index].word], index, 0
+        token, here, steps = layout.tokens[index], index, 0
+        around, is_date = settings[token.word], bool(date_readings(token.text))
         while not wordy[here] and (before := layout.beside[here, 0]) != here:
             here, steps = before, steps + 1
         if wordy[here]:
-            around.append((texts[here], steps))
+            around.append(Setting(phrases[layout.node[here]], "left", steps, is_date))
         left, top, right, _ = boxes[index]
-        above = np.flatnonzero(
-            wordy & (boxes[:, 1] + boxes[:, 3] < 2 * top) & (boxes[:, 0] < right) & (boxes[:, 2] > left)
-        )
-        if len(above):
-            around.append((texts[above[boxes[above, 3].argmax()]], 0))
+        over = (boxes[:, 1] + boxes[:, 3] < 2 * top) & (boxes[:, 0] < right) & (boxes[:, 2] > left)
+        if len(above := np.flatnonzero(wordy & over)):
+            phrase = phrases[layout.node[above[boxes[above, 3].argmax()]]]
+            around.append(Setting(phrase, "above", index - int(layout.node_ends[layout.node[index], 0]), is_date))
     return settings

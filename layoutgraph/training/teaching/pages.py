@@ -8,6 +8,7 @@ from random import Random
 
 import numpy as np
 
+from layoutgraph.graph.spectrum import spectrum
 from layoutgraph.network.config import Scores
 from layoutgraph.network.runtime import Model
 from layoutgraph.schema import FIELDS, KINDS
@@ -33,7 +34,11 @@ def _completed(example: Example[np.ndarray], base: Model, taught: Collection[str
     def filled(known: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
         return np.where(known == UNKNOWN, probabilities, known)
 
-    targets, said = example.targets, base.score(example.graph)
+    (graph, targets), architecture = example, base.config.architecture
+    if architecture.layer == "spectral":  # the model in training may have another Laplacian, or none
+        bands, eigenvalues, fourier = spectrum(graph.edge_index, len(graph.neighbours), architecture.laplacian)
+        graph = graph._replace(bands=bands, eigenvalues=eigenvalues, fourier=fourier)
+    said = base.score(graph)
     fields = targets.fields.astype(np.float32)
     kept = [channel for channel, name in enumerate(base.config.fields) if name not in taught]
     fields[:, kept] = filled(fields[:, kept], said.fields[:, kept])

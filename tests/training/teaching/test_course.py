@@ -1,22 +1,27 @@
 from random import Random
+from typing import get_args
 
 import numpy as np
 import pytest
 import torch
 
+from layoutgraph.cli import train
 from layoutgraph.errors import SetupError
+from layoutgraph.network.config import Architecture
 from layoutgraph.network.folder import ModelFolder
 from layoutgraph.network.runtime import ExportedModel
 from layoutgraph.options import Options
 from layoutgraph.schema import FIELDS
 from layoutgraph.training.examples import UNKNOWN
-from layoutgraph.training.teaching.course import Course, Plan, hold_back, starting_model
+from layoutgraph.training.teaching.course import Course, hold_back
 from layoutgraph.training.teaching.lessons import make_lessons
 from layoutgraph.training.teaching.pages import own_pages, replayed_pages
+from layoutgraph.training.teaching.plan import Plan, changed_architecture, starting_model
 from layoutgraph.training.teaching.workspace import workspace
 from tests.training.teaching.orders import TYPES, labelled
 
 BASE = ModelFolder()
+USUAL = BASE.config.architecture
 
 
 def lessons_of(numbers):
@@ -29,7 +34,7 @@ def ignore(*_):
 
 def test_a_stopped_run_ends_as_an_unbroken_one_does(tmp_path):
     def course(work, numbers=range(4), seed=0):
-        return Course(Plan(BASE, steps=7, seed=seed), lessons_of(numbers), TYPES, tmp_path / work, Options())
+        return Course(Plan(BASE, USUAL, steps=7, seed=seed), lessons_of(numbers), TYPES, tmp_path / work, Options())
 
     def stop(step):
         if step == 3:
@@ -48,7 +53,7 @@ def test_a_stopped_run_ends_as_an_unbroken_one_does(tmp_path):
 
 
 def test_what_is_not_labelled_is_taught_as_the_base_reads_it():
-    model, base = starting_model(Plan(BASE), TYPES), ExportedModel(BASE)
+    model, base = starting_model(Plan(BASE, USUAL), TYPES), ExportedModel(BASE)
     example = own_pages(model, base, lessons_of([0]))(0, Random(0))
     usual = len(FIELDS)
     others = [channel for channel, name in enumerate(FIELDS) if name != "currency"]
@@ -59,11 +64,31 @@ def test_what_is_not_labelled_is_taught_as_the_base_reads_it():
     assert (replayed_pages(model, base, 0, 1)(0, Random(0)).targets.fields[:, usual:] == UNKNOWN).all()
 
 
-def test_another_layer_starts_a_new_network():
-    same, other = Plan(BASE, {"layer": BASE.config.architecture.layer}), Plan(BASE, {"layer": "gcn"})
-    assert (same.is_tuning, other.is_tuning, Plan(BASE, inherit=False).is_tuning) == (True, False, False)
-    assert starting_model(other, TYPES).config.architecture.layer == "gcn"
-    assert same.steps_for(10) < same.steps_for(100) < other.steps_for(10)
+def test_another_layer_starts_a_new_network_which_unlabelled_pages_shape(tmp_path):
+    assert Plan(BASE, changed_architecture(USUAL, layer=USUAL.layer, order=None)).is_tuning
+    assert not Plan(BASE, USUAL, inherit=False).is_tuning
+    plan = Plan(BASE, changed_architecture(USUAL, layer="cheb", order=3), steps=1)
+    weights = []
+    for unlabelled in ([], [labelled(9).pages[0].upright]):
+        course = Course(plan, lessons_of([0]), TYPES, tmp_path, Options(), unlabelled)
+        course.run(ignore, ignore)
+        weights.append(course.model.network.nodes.weight)
+    assert (course.model.config.architecture.layer, course.model.config.architecture.order) == ("cheb", 3)
+    assert not torch.equal(*weights)
+
+
+@pytest.mark.parametrize(
+    ("choices", "message"),
+    [({"layer": "gcn", "order": 3}, "needs --layer cheb"), ({"layer": "gat", "heads": 7}, "7 heads")],
+)
+def test_choices_that_do_not_fit(choices, message):
+    with pytest.raises(SetupError, match=message):
+        changed_architecture(USUAL, **choices)
+
+
+def test_every_choice_of_the_command_line_is_an_architecture():
+    for name, choices in {"layer": train.Layer, "aggregator": train.Aggregator, "laplacian": train.Laplacian}.items():
+        assert set(choices) == set(get_args(Architecture.model_fields[name].annotation)) - {"none"}
 
 
 @pytest.mark.parametrize(("documents", "held"), [(1, 0), (2, 0), (5, 1), (100, 17), (5000, 50)])
