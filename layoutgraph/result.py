@@ -1,6 +1,7 @@
 """From read pages to `Document`s: score each page, read the invoice, and put both in the form that callers get."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
@@ -13,10 +14,14 @@ from layoutgraph.network.runtime import Model, score_page
 from layoutgraph.options import Options
 from layoutgraph.reading import ReadPage
 from layoutgraph.schema import ROLES, LinkKind
+from layoutgraph.structure.blocks import Block
+from layoutgraph.structure.pairs import KeyValue
 from layoutgraph.structure.phrases import Phrase
+from layoutgraph.text.currencies import is_bare_currency
+from layoutgraph.text.tokens import fold
 
 _TITLE = ROLES.index("title")
-_LEAST_TITLE = 0.3
+_LEAST_TITLE, _LEAST_PAIR = 0.3, 0.5
 
 
 def _title(sheets: Sequence[Sheet]) -> Title | None:
@@ -30,9 +35,18 @@ def _title(sheets: Sequence[Sheet]) -> Title | None:
 
 
 def _pairs(sheet: Sheet) -> Iterator[Pair]:
+    """Each key with its likeliest value, and with the currency that may stand apart from that."""
+    by_key: dict[Block, list[KeyValue]] = defaultdict(list)
     for pair in sheet.structure.pairs:
-        key, value = sheet.excerpt(pair.key.tokens), sheet.excerpt(pair.value.tokens)
-        yield Pair(key=key.span(key.key_text), value=value.span(), confidence=round(pair.confidence, 3))
+        by_key[pair.key].append(pair)
+    for block, pairs in by_key.items():
+        signs = [pair for pair in pairs if is_bare_currency(sheet.excerpt(pair.value.tokens).text)]
+        best = max(pairs, key=lambda pair: (pair not in signs, pair.confidence))
+        level = [sign for sign in signs if sign.value.phrases[0].is_level_with(best.value.phrases[0])]
+        key = sheet.excerpt(block.tokens)
+        value = sheet.excerpt(sorted({token for pair in (best, *level[:1]) for token in pair.value.tokens}))
+        if best.confidence >= _LEAST_PAIR and (fold(value.text) or signs):
+            yield Pair(key=key.span(key.key_text), value=value.span(), confidence=round(best.confidence, 3))
 
 
 def _tables(sheets: Sequence[Sheet]) -> list[Table]:

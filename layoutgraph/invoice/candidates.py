@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 
 from layoutgraph.document import Parsed, Value
 from layoutgraph.invoice.locale import DocumentLocale
@@ -25,6 +26,12 @@ class Candidate:
     parsed: Parsed
     odds: float
     excerpt: Excerpt | None  # None: derived from other values
+    mentions: int = 1
+
+    @property
+    def amount(self) -> Decimal:
+        assert isinstance(self.parsed, Decimal)
+        return self.parsed
 
     def value(self, kind: ValueType, probability: float) -> Value:
         if self.excerpt is None:
@@ -63,7 +70,7 @@ def find_candidates(mentions: Iterable[Mention], name: str, kind: ValueType, loc
         odds = (best.odds + sum(other.odds for other in others[:3])) * (1 + sum(min(1, o.odds) for o in others[:3]) / 2)
         if checksum_holds(name, str(best.parsed), locale):
             odds *= _CHECKSUM_ODDS
-        candidates.append(Candidate(best.parsed, odds, best.excerpt))
+        candidates.append(Candidate(best.parsed, odds, best.excerpt, 1 + len(others)))
     return sorted(candidates, key=lambda candidate: -candidate.odds)
 
 

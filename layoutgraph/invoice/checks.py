@@ -5,15 +5,16 @@ from datetime import date
 from decimal import Decimal
 
 from layoutgraph.document import Check
-from layoutgraph.invoice.arithmetic import CENT, Cells, amount_of, explained, item_sum, last_place, multiplies
+from layoutgraph.invoice.arithmetic import CENT, Cells, amount_of, explained, item_sum, multiplies, rounding_of
 from layoutgraph.invoice.candidates import checksum_holds
 from layoutgraph.invoice.locale import DocumentLocale
 
-_CASH_ROUNDING = Decimal("0.05")
 
-
-def _items_multiply(items: list[Cells]) -> Iterator[Check]:
-    verdicts = [multiplies(item) for item in items]
+def _items_multiply(items: list[Cells], tax_lines: list[Cells]) -> Iterator[Check]:
+    rates = {rate for line in tax_lines if (rate := amount_of(line, "rate"))}
+    verdicts = [
+        multiplies(item, [*rates, *(2 * rate for rate in rates)]) for item in items
+    ]  # a rate may be half of two
     wrong = [str(number) for number, verdict in enumerate(verdicts, 1) if verdict is False]
     if wrong:
         detail = f"quantity times price is not the amount of item {', '.join(wrong[:10])}"
@@ -39,9 +40,10 @@ def _totals_add_up(fields: Cells, tax_lines: list[Cells], extras: Sequence[Decim
     subtotal, tax, total = (amount_of(fields, name) for name in ("subtotal", "tax", "total"))
     if subtotal is None or total is None:
         return
-    tax = item_sum(tax_lines) or Decimal(0) if tax is None else tax
+    if tax is None:  # then its parts are among the tax lines or the extras
+        tax = (item_sum(tax_lines) if "tax" in fields else None) or Decimal(0)
     gap = abs(total) - abs(subtotal)
-    slack = max(_CASH_ROUNDING, last_place(total))
+    slack = rounding_of(total)
     passed = explained(gap - abs(tax), extras, slack) or gap == 0  # a printed subtotal may have the tax in it
     detail = f"subtotal {subtotal} and tax {tax} {'agree' if passed else 'do not agree'} with the total {total}"
     yield Check(name="totals_add_up", passed=passed, detail=detail)
@@ -66,7 +68,7 @@ def run_checks(
 ) -> list[Check]:
     """`extras` are the other figures among the totals: discount, shipping, fees, a tip, rounding."""
     return [
-        *_items_multiply(items),
+        *_items_multiply(items, tax_lines),
         *_items_add_up(fields, items, extras),
         *_totals_add_up(fields, tax_lines, extras),
         *_checksums(fields, locale),

@@ -63,3 +63,8 @@ def currencies_in(text: str) -> tuple[str, ...]:
     certain = [codes[0] for codes in options if len(codes) == 1]
     open_ended = [code for codes in options if not set(codes) & set(certain) for code in codes]
     return tuple(dict.fromkeys(certain + open_ended))
+
+
+def is_bare_currency(text: str) -> bool:
+    """A sign or code with nothing beside it."""
+    return len(text) <= 5 and not any(map(str.isdigit, text)) and bool(currencies_in(text))

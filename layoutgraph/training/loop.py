@@ -42,7 +42,7 @@ class Schedule:
 
 
 def supervised(model: TrainableModel) -> Objective:
-    weights = field_weights(list(model.config.fields.values()))
+    weights = field_weights(list(model.config.fields))
 
     def objective(network: LayoutNetwork, batch: Batch) -> Tensor:
         logits: Scores[Tensor] = network(batch.graph, batch.pages)

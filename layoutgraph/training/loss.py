@@ -34,6 +34,6 @@ def head_losses(logits: Scores[Tensor], targets: Scores[Tensor], field_weights: 
     return torch.stack([weight * loss.sum() for weight, loss in zip(_HEAD_WEIGHTS, losses, strict=True)])
 
 
-def field_weights(types: list[str]) -> Tensor:
-    """A number or a date is one word where an address is ten, and matters no less."""
-    return torch.tensor([0.7 if kind == "text" else 2.5 for kind in types])
+def field_weights(names: list[str]) -> Tensor:
+    """A number or a name is a word or two where an address is ten, and matters no less."""
+    return torch.tensor([1.0 if name.endswith(("_address", "_terms")) else 2.5 for name in names])
