@@ -1,11 +1,20 @@
 """Measurements on a page's pixels that both engines need."""
 
 import math
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 _WORKING_PIXELS = 1.5e6
+
+
+class Glyphs(NamedTuple):
+    """The blots of dark ink that may be letters."""
+
+    centres: np.ndarray
+    extents: np.ndarray  # widths and heights
+    size: float  # their usual longer side; 0 if there are too few to tell
 
 
 def grey_of(pixels: np.ndarray) -> np.ndarray:
@@ -19,13 +28,14 @@ def scaled(pixels: np.ndarray, scale: float) -> np.ndarray:
     return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
 
 
-def glyphs(pixels: np.ndarray) -> tuple[np.ndarray, float]:
-    """The centres of the blots of ink that may be letters, and their usual size (0 if there are too few to tell)."""
+def glyphs(pixels: np.ndarray) -> Glyphs:
     grey = grey_of(pixels)
     step = max(1, round(math.sqrt(grey.size / _WORKING_PIXELS)))
     grey = scaled(grey, 1 / step)
     ink = cv2.adaptiveThreshold(grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 41, 20)
-    _, _, stats, centres = cv2.connectedComponentsWithStats(ink)
-    long, short = stats[:, 2:4].max(1), stats[:, 2:4].min(1)
-    letters = (long >= 4) & (long < 2.5 * short) & (long < max(grey.shape) / 8)
-    return centres[letters] * step, float(np.median(long[letters])) * step if letters.sum() >= 20 else 0
+    boxes = cv2.connectedComponentsWithStats(ink)[2][1:, :4]
+    long, short = boxes[:, 2:].max(1), boxes[:, 2:].min(1)
+    letters = (long >= 4) & (long < 5 * short) & (long < max(grey.shape) / 8)
+    plump = letters & (long < 2.5 * short)
+    size = float(np.median(long[plump])) * step if plump.sum() >= 20 else 0
+    return Glyphs((boxes[letters, :2] + boxes[letters, 2:] / 2) * step, boxes[letters, 2:] * step, size)

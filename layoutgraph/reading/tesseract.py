@@ -37,7 +37,7 @@ class Tesseract:
         self._languages = languages
 
     def read(self, pixels: np.ndarray, share: float = 1) -> Recognised:
-        centres, size = glyphs(pixels)
+        centres, _, size = glyphs(pixels)
         scale = min(GLYPH_SIZE / size if size else 1, 3, math.sqrt(MOST_PIXELS / grey_of(pixels).size))
         page = _cleaned(scaled(grey_of(pixels), scale))
         angle = _direction(centres, size) if size else 0

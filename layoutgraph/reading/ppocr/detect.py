@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from layoutgraph.reading.pixels import glyphs, grey_of, scaled
+from layoutgraph.reading.pixels import grey_of, scaled
 from layoutgraph.reading.ppocr.models import DETECTOR, as_input, session, wheel_model
 from layoutgraph.reading.ppocr.strips import Strip, strips_of
 
@@ -25,11 +25,11 @@ class Detector:
     def __init__(self, threads: int) -> None:
         self._session = session(wheel_model(DETECTOR), threads, gpu=True)
 
-    def find(self, pixels: np.ndarray, share: float) -> list[Strip]:
+    def find(self, pixels: np.ndarray, share: float, glyph_size: float) -> list[Strip]:
         height, width = pixels.shape[:2]
         scale = min(math.sqrt(PAGE_PIXELS * share / (width * height)), 2, 8000 / max(width, height))
-        if size := glyphs(pixels)[1]:
-            scale = min(scale, GLYPH_SIZE / size)
+        if glyph_size:
+            scale = min(scale, GLYPH_SIZE / glyph_size)
         strips = self._find_at(pixels, scale)
         cores = [strip.core * scale for strip in strips if strip.length > 3 * strip.height]
         core = float(np.median(cores)) if len(cores) > 3 else THINNEST

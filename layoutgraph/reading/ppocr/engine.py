@@ -9,11 +9,13 @@ import numpy as np
 from layoutgraph.options import Limits
 from layoutgraph.reading.engine import Recognised
 from layoutgraph.reading.page import ASCENT, DESCENT, LINE_HEIGHT, Found, Line
+from layoutgraph.reading.pixels import glyphs
 from layoutgraph.reading.ppocr.crop import Crop, Picture
 from layoutgraph.reading.ppocr.detect import Detector
 from layoutgraph.reading.ppocr.models import TURN_CLASSIFIER, as_input, session, wheel_model
 from layoutgraph.reading.ppocr.recognise import CROP_HEIGHT, Character, Recogniser
 from layoutgraph.reading.ppocr.split import split, type_of
+from layoutgraph.reading.ppocr.strays import stray_strips
 from layoutgraph.reading.ppocr.strips import Strip
 from layoutgraph.reading.source import check_words
 from layoutgraph.reading.spelling import respelt
@@ -40,11 +42,13 @@ class PPOCR:
         self._turn_classifier = session(wheel_model(TURN_CLASSIFIER))
 
     def read(self, pixels: np.ndarray, share: float = 1) -> Recognised:
-        strips = self._detector.find(pixels, share)
+        letters = glyphs(pixels)
+        strips = self._detector.find(pixels, share, letters.size)
         if not strips:
             return Recognised([], 0)
         check_words(len(strips), self._limits)
         picture = Picture(pixels)
+        strips = [picture.framed(strip) for strip in strips]
         longest = sorted(strips, key=lambda strip: strip.height / strip.length)[:9]
         direction = float(np.angle(sum(strip.length * np.exp(2j * strip.angle) for strip in strips)) / 2)
         if self._upside_down(
@@ -62,7 +66,9 @@ class PPOCR:
             results = list((pool.map if self._threads > 1 else map)(read_line, strips))
         lengths = np.array([strip.length / strip.height for strip in strips])
         illegible = lengths[[failed for _, failed in results]].sum() / (lengths.sum() + 20)
-        return Recognised([line for line, _ in results if line], float(illegible))
+        strays = (self._read_strip(picture, picture.framed(strip)) for strip in stray_strips(strips, letters))
+        lines = [line for line, _ in results] + [_words(stray) for stray in strays if _is_sure(stray.characters)]
+        return Recognised([line for line in lines if line], float(illegible))
 
     def _read_strip(self, picture: Picture, strip: Strip) -> _Reading:
         crop = picture.crop(strip)
@@ -86,6 +92,12 @@ class PPOCR:
 
 def _confidence(characters: list[Character]) -> float:
     return sum(character.confidence for character in characters) / max(1, len(characters))
+
+
+def _is_sure(characters: list[Character]) -> bool:
+    """A speck or a tick box can be read as a letter, but hardly as a clear digit or as several letters."""
+    text = "".join(character.text for character in characters)
+    return text.isascii() and (text.isdigit() or sum(map(str.isalnum, text)) > 1) and _confidence(characters) > 0.9
 
 
 def _is_illegible(reading: _Reading) -> bool:

@@ -81,13 +81,13 @@ def type_of(spans: list[Span], ink: np.ndarray) -> tuple[list[float], float]:
         letters = [letter for letter in span.text if letter.isalnum() and letter not in _DESCENDING]
         if len(letters) < 0.55 * len(span.text) or max(span.text) >= _FIRST_CJK:
             continue
-        base = 29 + int((rows[27:-2] + rows[28:-1] - rows[29:] - np.append(rows[30:], 0)).argmax())
+        base = 29 + int((rows[27:42] + rows[28:43] - rows[29:44] - rows[30:45]).argmax())
         places.append(span.left + span.right)
         baselines.append(base)
         blank = np.flatnonzero(rows[: base - 12] <= 0.02 * rows.max())
         if len(blank) and span.text.isascii() and any(letter in _TALL for letter in letters):
             sizes.append((base - blank[-1] - 1) / CAP_HEIGHT)
-    size = float(np.clip(np.median(sizes), 0.7 * USUAL_SIZE, 1.25 * USUAL_SIZE)) if sizes else USUAL_SIZE
+    size = float(np.clip(np.median(sizes), 0.65 * USUAL_SIZE, 1.4 * USUAL_SIZE)) if sizes else USUAL_SIZE
     if not baselines:
         return [USUAL_BASELINE] * len(spans), size
     steady = np.clip(baselines, np.median(baselines) - 3, np.median(baselines) + 3)

@@ -30,6 +30,9 @@ class Strip:
         x, y = self.centre.tolist()
         return x + along * cos - across * sin, y + along * sin + across * cos
 
+    def axis(self) -> shapely.LineString:
+        return shapely.linestrings(*self.points(np.linspace(0, self.length, len(self.bend))))
+
     def reversed(self) -> "Strip":
         return Strip(self.centre, self.angle + math.pi, self.length, self.height, self.core, -self.bend[::-1])
 
@@ -82,7 +85,7 @@ def _angles(patches: list[np.ndarray], pixel: float) -> list[float]:
 
 def _broken_lines(strips: list[Strip]) -> list[list[int]]:
     """Group strips that overlap end to end. Read apart, each would cut a character or repeat it."""
-    axes = shapely.linestrings([np.transpose(strip.points(np.array([0, strip.length]))) for strip in strips])
+    axes = [strip.axis() for strip in strips]
     reach = [0.25 * strip.height for strip in strips]
     groups = [[number] for number in range(len(strips))]
     for first, second in shapely.STRtree(axes).query(axes, "dwithin", reach).T.tolist():
