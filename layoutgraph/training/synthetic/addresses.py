@@ -2,11 +2,21 @@
 
 from layoutgraph.training.synthetic import details
 from layoutgraph.training.synthetic.draft import Draft
-from layoutgraph.training.synthetic.marks import Line, Pair, Run, bind, joined, paired, plain
+from layoutgraph.training.synthetic.marks import Line, Pair, Run, bind, joined, paired, plain, stating
 from layoutgraph.training.synthetic.pairs import PairSetter
 from layoutgraph.training.synthetic.parties import address, party
 from layoutgraph.training.synthetic.typeset import CENTRE, LEFT, RIGHT, Block, beside, stack
 
+_REMIT_TO = "[Remit To|Please Remit To|Remittance Address|Mail Payment To|Make Checks Payable To]"
+_TOWN = {
+    "en": "[City|City, State, ZIP|City/State|Town]",
+    "de": "[Ort|PLZ, Ort|PLZ/Ort]",
+    "fr": "Ville",
+    "es": "[Población|Ciudad]",
+    "it": "[Comune|Città]",
+    "pt": "[Município|Localidade]",
+    "nl": "Plaats",
+}
 SEPARATORS = (",", "·", "|", "•", "-", ",", "–", "")
 
 
@@ -73,22 +83,27 @@ def _buyer_names(draft: Draft) -> list[Line]:
     return lines
 
 
-def _lines_and_pairs(draft: Draft, side: str) -> tuple[list[Line], list[Line], list[Pair]]:
+def _lines_and_pairs(draft: Draft, side: str, headed: bool) -> tuple[list[Line], list[Line], list[Pair]]:
     """A party's names, its address, and the pairs that follow them."""
     look, dice = draft.look(f"party {side}"), draft.dice
+    if side == "remit_to":
+        box = [dice.fill("[PO|P.O.] Box %####"), address(draft.country, look)[-1]]
+        return [[draft.name("seller")]], [[Run(text, unsure={"seller_address": ", ".join(box)})] for text in box], []
     if side == "ship_to":
         receiver = draft.buyer
         if dice.chance(0.2):
             receiver = party(receiver.country, draft.phrases, dice, 0.5)
         texts = receiver.address if dice.chance(0.5) else address(receiver.country, dice)
         return [[Run(dice.pick(receiver.name, receiver.name, receiver.person))]], [[Run(text)] for text in texts], []
-    postal = address_lines(draft, side) if look.chance(0.94) else []
+    postal = address_lines(draft, side) if look.chance(0.92) else []
     if side == "buyer":
         pairs = details.buyer_tax_pairs(draft) if look.chance(0.8) else []
-        if draft.head != "letter" and look.chance(0.3):
+        if draft.head != "letter" and look.chance(0.5 if draft.family.name == "template" else 0.25):
             pairs += details.contact_pairs(draft, side)
+        if draft.head != "letter" and draft.has("customer_id") and look.chance(0.15):
+            pairs.append(draft.pair("customer_id", stating("customer_id", draft.customer)))
         return _buyer_names(draft), postal, look.jumbled(pairs, 1)
-    names = [[draft.name(side)]] if draft.first_time("seller_name") or look.chance(0.35) else []
+    names = [[draft.name(side)]] if draft.first_time("seller_name") or look.chance(0.35) or headed else []
     if names and not draft.seller.is_person and look.chance(0.08):
         names.append([Run(draft.seller.person)])
     pairs = details.contact_pairs(draft, side) if look.chance(0.7) else []
@@ -99,37 +114,44 @@ def _lines_and_pairs(draft: Draft, side: str) -> tuple[list[Line], list[Line], l
     return names, postal, pairs
 
 
-def party_pairs(draft: Draft, side: str) -> list[Pair]:
+def party_pairs(draft: Draft, side: str, name_key: str = "name") -> list[Pair]:
     """A party as a form has it: every line under a key."""
-    names, postal, pairs = _lines_and_pairs(draft, side)
+    names, postal, pairs = _lines_and_pairs(draft, side, headed=True)
     if postal and draft.look("form address").chance(0.6):
         postal = [joined(postal, "" if draft.unspaced else ",")]
-    keyed = [("name", names), ("address", postal)]
-    return [paired([Run(draft.phrases.one(f"keys.{key}"))], *lines) for key, lines in keyed if lines] + pairs
+    keyed = [(draft.phrases.one(f"keys.{name_key}"), names), (draft.phrases.one("keys.address"), postal)]
+    if len(postal) > 1 and draft.language in _TOWN and draft.look("form town").chance(0.4):
+        keyed[1:] = [(keyed[1][0], postal[:1]), (draft.look("town").settle(_TOWN[draft.language]), postal[1:])]
+    return [paired([Run(key)], *lines) for key, lines in keyed if lines] + pairs
 
 
 def party_block(draft: Draft, side: str, limit: float, align: float = LEFT, headed: bool = False) -> Block:
-    """`side` is "seller", "buyer" or "ship_to"."""
+    """`side` is "seller", "buyer", "ship_to" or "remit_to"."""
     look, own, setter = draft.look("party blocks"), draft.look(f"block {side}"), PairSetter(draft, "parties")
-    pen, caption = draft.pen, draft.phrases.one(f"keys.{side}")
+    pen = draft.pen
+    caption = own.settle(_REMIT_TO) if side == "remit_to" else draft.phrases.one(f"keys.{side}")
     heading_pen, heading_gap = pen.scaled(look.pick(1, 1, 0.85, 1.1, 1.3)), pen.size * look.pick(0, 0, 0.3, 0.7)
-    as_form = look.chance(0.5 if draft.head == "form" else 0.06)
+    as_form = look.chance(0.5 if draft.head == "form" else 0.1)
     heading_beside, name_scale = look.chance(0.13) and align == LEFT, look.pick(1, 1, 1, 1.1, 1.25, 1.45)
-    run_together, keyless = look.weighted({0: 75, 1: 15, 2: 10}), look.chance(0.35)
+    run_together, keyless = look.weighted({0: 75, 1: 15, 2: 10}), look.chance(0.45)
     if side == "seller" and not headed:
         pen, name_scale = pen.scaled(own.pick(1, 1, 0.9, 0.8)), own.pick(1, 1, 1.15, 1.3, 1.6)
         setter.pen, run_together = pen, 1 if align == CENTRE and own.chance(0.75) else run_together
     setter.air = pen.line_gap
-    if as_form and headed:
+    if as_form and headed and side != "remit_to":
         setter.value_align = LEFT
-        pairs = party_pairs(draft, side)
+        pairs = party_pairs(draft, side, side if heading_beside or keyless else "name")
+        caption = "" if heading_beside or keyless else caption
         body = setter.inline(pairs, limit) if setter.manner == "inline" else setter.listed(pairs, limit)
         return stack([heading_pen.set(plain(caption), limit), body], pen.line_gap + heading_gap)
-    names, postal, pairs = _lines_and_pairs(draft, side)
+    names, postal, pairs = _lines_and_pairs(draft, side, headed)
     if run_together == 1 and postal:
         postal = [joined(bind(postal), own.pick(",", ",", own.choice(SEPARATORS)))]
     elif run_together == 2 and len(postal) > 2:
         postal = [postal[0], joined(postal[1:], ",")]
+    if look.chance(0.08):
+        for line in postal[:-1]:
+            line[-1].text += ","
     if own.chance(0.07):
         for line in names + postal:
             for run in line:
@@ -150,8 +172,10 @@ def party_block(draft: Draft, side: str, limit: float, align: float = LEFT, head
         extras = (
             setter.listed(pairs, limit) if own.chance(0.2) and align != RIGHT else setter.inline(pairs, limit, align)
         )
-    name = pen.scaled(name_scale, 1.05).set(names, limit, align)
-    body = stack([name, pen.set(postal, limit, align)], pen.line_gap + own.pick(0, 0, 0, pen.size * 0.4), align)
+    name = pen.scaled(name_scale, 1.05).set(names[:1], limit, align)
+    body = stack(
+        [name, pen.set(names[1:] + postal, limit, align)], pen.line_gap + own.pick(0, 0, 0, pen.size * 0.4), align
+    )
     body = stack([body, extras], pen.line_gap + own.pick(0, 0, pen.size * 0.8), align)
     if heading_beside:
         return beside([heading, body], pen.size * look.uniform(0.7, 2))

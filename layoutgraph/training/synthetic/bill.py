@@ -8,7 +8,8 @@ from decimal import Decimal
 from layoutgraph.training.synthetic.countries import Country
 from layoutgraph.training.synthetic.dice import Dice
 from layoutgraph.training.synthetic.families import Family
-from layoutgraph.training.synthetic.formats import Formats
+from layoutgraph.training.synthetic.formats import Formats, code
+from layoutgraph.training.synthetic.parties import made_up, phrase
 from layoutgraph.training.synthetic.phrases import Phrases
 
 ZERO = Decimal(0)
@@ -85,8 +86,9 @@ class Biller:
     look: Dice
     dice: Dice
 
-    def bill(self, day: date, sign: int) -> Bill:
+    def bill(self, day: date, credit: bool) -> Bill:
         look, dice, rounded = self.look, self.dice, self.formats.rounded
+        sign = -1 if credit and look.chance(0.5) else 1
         adds_sales_tax = self.country.code in ("US", "CA", "QC")
         rates = [Decimal(str(rate)) for rate in self.country.rates]
         mixed = look.chance(0.5 if self.family.name in ("hotel", "receipt") else 0.17) and not adds_sales_tax
@@ -108,7 +110,7 @@ class Biller:
         if rounds and self.country.code in ("IN", "MY", "CH", "SE", "CZ", "NO"):
             step = Decimal("0.05") if self.country.code in ("MY", "CH") else Decimal(1)
             bill.rounding = rounded((bill.total / step).to_integral() * step - bill.total)
-        if sign > 0:
+        if not credit:
             self._settle(bill, withholds and self.country.code in ("ES", "IT", "MX", "PT", "JP"))
         return bill
 
@@ -152,10 +154,11 @@ class Biller:
         trade = look.choice(self.family.trades)
         round_prices = look.chance(0.15 if trade in ("grocery", "utility") else 0.5)
         discounted, wordy, fine_prices = (
-            look.chance(0.12) and self.has("quantity"),
+            look.chance(0.12) and self.has("quantity") and self.family.name not in ("receipt", "fapiao"),
             look.chance(0.12),
             look.chance(0.05),
         )
+        free_text = look.weighted({"": 62, "words": 16, "branded": 16, "numbered": 3, "long": 3})
         units = look.sample(phrases.all("items.units")[:10], 2)
         most = dice.weighted({1: 16, 3: 36, 6: 30, 11: 11, 22: 4.5, 42: 0 if self.family.name == "receipt" else 2})
         count = 1 if most == 1 else dice.randint(most // 2 + 1, most)
@@ -163,17 +166,25 @@ class Biller:
         if trade == "hotel":
             names, count = dice.some(names, 1, 4), count + dice.pick(0, 1, 3)
         day -= timedelta(count if trade == "hotel" else count + dice.randint(0, 20))
-        items = []
+        items: list[Item] = []
+        nightly: dict[str, Decimal] = {}
+        dearness = 0.05 if self.family.name == "receipt" else look.pick(0.1, 1, 1, 1, 1, 20)
         for index in range(count):
             description = dice.choice(names)
-            if dice.chance(0.25 if trade in ("goods", "grocery") else 0.04):
+            if free_text and trade != "hotel" and dice.chance(0.8):
+                description = self._free_text(free_text, index)
+            elif dice.chance(0.25 if trade in ("goods", "grocery") else 0.04):
                 description += " " + dice.fill(_VARIANTS)
             if wordy and dice.chance(0.6):
                 description += dice.pick(", ", " - ", " ") + dice.choice(phrases.all("items.details"))
-            details = dice.some(phrases.all("items.details"), 1, dice.pick(1, 1, 2, 3))
+            wants_details = self.has("details") and dice.chance(0.7)
+            details = [self._detail() for _ in range(dice.pick(1, 1, 1, 2, 2, 4) if wants_details else 0)]
             quantity = self._quantity(trade)
             low, high = _PRICES.get(trade, (2, 1500))
+            high *= 1 if trade in _PRICES else dearness
             price = self._price(low, max(2 * low, high / float(quantity) ** 0.5), round_prices)
+            if trade == "hotel":  # every night costs the same
+                price = nightly.setdefault(description, price)
             if fine_prices and self.formats.places and quantity > 1:
                 price += Decimal(dice.randint(1, 99)) / 10000
             if index and dice.chance(0.03):
@@ -185,18 +196,39 @@ class Biller:
             discount = Decimal(dice.pick(0, 0, 5, 10, 15, 20, 25) if discounted else 0)
             amount, rate = self.formats.rounded(quantity * price * (100 - discount) / 100), dice.choice(rates)
             day += timedelta(dice.pick(0, 1, 1))
-            details = details if self.has("details") and dice.chance(0.7) else []
             tax = self._tax(amount, rate, gross)
             items.append(
                 Item(description, details, quantity, dice.common(units), price + 0, discount, rate, amount, tax, day)
             )
         return items
 
+    def _free_text(self, manner: str, index: int) -> str:
+        country, dice = self.country, self.dice
+        if manner == "numbered":
+            return f"{self.phrases.one('columns.description').splitlines()[0]} {index + 1}"
+        if manner == "branded":
+            maker = made_up(country, dice, "[{{last_name}}|@@@|{{city}}]")
+            return f"{maker} {phrase(self.phrases.language, dice, 1, 2)} {dice.fill(_VARIANTS)}"
+        return phrase(self.phrases.language, dice, *((6, 18) if manner == "long" else (1, 4)))
+
+    def _detail(self) -> str:
+        dice, phrases = self.dice, self.phrases
+        match dice.weighted({"listed": 5, "prose": 3, "number": 2, "date": 1}):
+            case "prose":
+                return phrase(phrases.language, dice, 3, 14) + dice.pick("", ".")
+            case "number":
+                key = dice.choice(phrases.all(dice.pick("columns.code", "columns.other", "keys.other_id")))
+                return f"{key}: {code(dice, dice)}"
+            case "date":
+                day = date(2015, 1, 1) + timedelta(dice.randrange(4000))
+                return f"{dice.choice(phrases.all('keys.other_date'))} {self.formats.date(day)}"
+        return dice.choice(phrases.all("items.details"))
+
     def _quantity(self, trade: str) -> Decimal:
         dice = self.dice
         if not self.has("quantity") or dice.chance(0.9 if self.has("single_units") else 0.25):
             return Decimal(1)
-        if trade in ("food", "grocery", "hotel", "medical"):
+        if trade in ("food", "grocery", "hotel", "medical") or self.family.name == "receipt":
             weighed = trade == "grocery" and dice.chance(0.2)
             return Decimal(dice.randint(150, 2500)) / 1000 if weighed else Decimal(dice.pick(1, 1, 1, 2, 2, 3, 4))
         if trade in ("services", "trades") and dice.chance(0.25):

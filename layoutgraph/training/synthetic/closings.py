@@ -3,9 +3,9 @@
 from layoutgraph.training.synthetic import details
 from layoutgraph.training.synthetic.addresses import SEPARATORS, address_lines, one_line
 from layoutgraph.training.synthetic.draft import Draft
-from layoutgraph.training.synthetic.marks import Line, Pair, Run, bind, paired, plain, stating
+from layoutgraph.training.synthetic.marks import Line, Pair, Run, bind, joined, paired, plain, stating
 from layoutgraph.training.synthetic.pairs import PairSetter
-from layoutgraph.training.synthetic.parties import address, person
+from layoutgraph.training.synthetic.parties import address, person, phrase
 from layoutgraph.training.synthetic.typeset import CENTRE, LEFT, RIGHT, Block, in_columns, spread, stack, within
 
 
@@ -23,6 +23,9 @@ def summary_block(draft: Draft, limit: float, align: float) -> Block:
         pairs = account + pairs
     if draft.has_due_date and look.chance(0.6):
         pairs.insert(look.pick(0, len(pairs), len(pairs)), draft.pair("due_date", draft.due_date()))
+    if draft.language == "en" and draft.owes_total and draft.has_due_date and look.chance(0.25):
+        figure = draft.due(True) if draft.names_due or draft.shows_balance else draft.total(True)
+        return setter.pen.set(bind([[figure, Run(look.pick("due", "due on", "is due by")), draft.due_date()]]), limit)
     if len(pairs) == 1 and look.chance(0.4):
         return setter.stacked(pairs[0], limit, align, look.uniform(1.2, 2))
     return setter.grid(pairs, limit, fill=False) if look.chance(0.25) else setter.set(pairs, limit, align)
@@ -51,7 +54,12 @@ def bank_block(draft: Draft, limit: float) -> Block:
 def note_block(draft: Draft, limit: float, subject: str) -> Block:
     look = draft.look(f"note {subject}")
     pen, setter = draft.pen.scaled(look.pick(1, 1, 0.9, 0.8)), PairSetter(draft, "notes")
-    lines = draft.sentences(subject, 1, 3) if look.chance(0.5) else draft.paragraph(subject, 1, 3)
+    most = look.pick(1, 2, 3, 5)
+    lines = draft.sentences(subject, 1, most) if look.chance(0.5) else draft.paragraph(subject, 1, most + 1)
+    if subject == "terms" and look.chance(0.4):
+        lines = plain(phrase(draft.language, look, 8, 45) + ".")
+    if len(lines) > 1 and look.chance(0.35):
+        lines = bind([[Run(f"{number}."), *line] for number, line in enumerate(lines, 1)])
     if not any(lines) or look.chance(0.6):
         return pen.set(lines, limit)
     key = look.choice(draft.phrases.all("keys.payment_terms" if subject == "payment" else "keys.notes")[:6])
@@ -149,6 +157,12 @@ def slip(draft: Draft) -> Block:
     return stack([pen.set(draft.sentences("payment"), width), body, code_line], pen.size)
 
 
+def _footer_column(setter: PairSetter, group: list[Pair], limit: float, manner: str) -> Block:
+    if manner == "stacked":
+        return stack([setter.stacked(pair, limit) for pair in group], setter.air)
+    return setter.listed(group, limit) if manner == "listed" else setter.inline(group, limit)
+
+
 def footer(draft: Draft) -> Block:
     """The seller's particulars. Call it last: it takes up what has found no other place."""
     look = draft.look("footer")
@@ -156,24 +170,30 @@ def footer(draft: Draft) -> Block:
     setter = PairSetter(draft, "footer", pen)
     setter.air, setter.value_align, full = pen.line_gap, LEFT, draft.has("footer")
     named = look.chance(0.75 * full if "seller_address" in draft.printed else 0.9)
-    groups = [
-        details.contact_pairs(draft, "seller") if full and look.chance(0.7) else [],
-        details.bank_pairs(draft)
-        if draft.has("bank") and ("bank" not in draft.printed or look.chance(0.2 * full))
-        else [],
-        (details.register_pairs(draft) if full and look.chance(0.65) else [])
-        + details.seller_tax_pairs(draft, again=full and look.chance(0.3)),
-    ]
-    groups = look.jumbled([group for group in groups if group], 0.7)
+    banked = draft.has("bank") and ("bank" not in draft.printed or look.chance(0.2 * full))
+    contacts = details.contact_pairs(draft, "seller") if full and look.chance(0.75) else []
+    bank = details.bank_pairs(draft) if banked else []
+    legal = details.register_pairs(draft) if full and look.chance(0.65) else []
+    legal += details.seller_tax_pairs(draft, again=full and look.chance(0.3))
+    if look.chance(0.5):  # these speak for themselves
+        for pair in contacts + bank:
+            if pair.value[0][0].text in (draft.seller.email, draft.seller.web, draft.seller.bank):
+                pair.key, pair.value = [], bind(pair.value)
+    groups = look.jumbled([group for group in (contacts, bank, legal) if group], 0.7)
     if len(groups) + named >= 2 and look.chance(0.6):
-        limit = draft.width / (len(groups) + named) * 1.08 - pen.size
-        listed = look.chance(0.25)
-        blocks = [setter.listed(group, limit) if listed else setter.inline(group, limit) for group in groups]
+        limit = draft.width / (len(groups) + named) - pen.size
+        manner = look.weighted({"inline": 7, "listed": 2, "stacked": 1.2})
+        blocks = [_footer_column(setter, group, limit, manner) for group in groups]
+        if bank and look.chance(0.25):
+            place, heading = groups.index(bank), pen.set(plain(draft.phrases.one("keys.bank_details")), limit)
+            blocks[place] = stack([heading, blocks[place]], setter.air)
         if named:
             blocks.insert(0, pen.set(bind([[draft.name("seller")], *address_lines(draft, "seller")]), limit))
         return (spread if look.chance(0.5) else in_columns)(blocks, draft.width, pen.size)
     separator, align = look.choice(SEPARATORS), look.pick(CENTRE, CENTRE, CENTRE, LEFT, LEFT, RIGHT)
     lines = ([one_line(draft, separator)] if named else []) + [setter.run_on(group, separator) for group in groups]
     if len(lines) > 1 and look.chance(0.4):
-        lines[:2] = [[*lines[0], *([Run(separator)] if separator not in ",;" else []), *lines[1]]]
+        lines[:2] = [joined(lines[:2], separator)]
+    if look.chance(0.2):
+        lines[:0] = draft.sentences(look.pick("legal", "thanks"))
     return within(pen.set(lines, draft.width, align), draft.width, align)

@@ -4,6 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,7 +39,12 @@ class Country:
 
 
 @cache
+def data_file(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / name).read_text(encoding="utf-8"))
+
+
+@cache
 def countries() -> dict[str, Country]:
-    tables = tomllib.loads((files(__package__) / "countries.toml").read_text(encoding="utf-8"))
+    tables = dict(data_file("countries.toml"))
     default = tables.pop("default")
     return {code: Country(code, **default | table) for code, table in tables.items()}

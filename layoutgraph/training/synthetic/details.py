@@ -1,9 +1,10 @@
 """The key-value pairs that a document states, by subject."""
 
+from layoutgraph.training.synthetic.countries import data_file
 from layoutgraph.training.synthetic.draft import Draft
 from layoutgraph.training.synthetic.formats import clock, code
 from layoutgraph.training.synthetic.marks import Pair, Run, paired, stating
-from layoutgraph.training.synthetic.parties import person
+from layoutgraph.training.synthetic.parties import iban, made_up, person
 
 _CARD_DATA = (
     "[XXXXXXXXXXXX|************|xxxx xxxx xxxx |**** ]####", "%#######", "######", "A000000004101#", "00%###", "00",
@@ -28,11 +29,25 @@ def date_pair(draft: Draft) -> Pair:
 
 def _numbered(draft: Draft, name: str, least: int, most: int, short: float = 0.0) -> list[Pair]:
     """Pairs that matter only as something to tell the fields from."""
-    look, dice = draft.look(f"numbered {name}"), draft.dice
-    return [
-        paired([Run(key)], [Run(dice.fill("%[|#|##]") if look.chance(short) else code(look, dice))])
-        for key in draft.phrases.several(f"keys.{name}", least, most)
-    ]
+    look, dice, pairs = draft.look(f"numbered {name}"), draft.dice, []
+    for key in draft.phrases.several(f"keys.{name}", least, most):
+        shape = look.weighted({"": 1 - short, "%[|#|##]": short, "[{{last_name}}|{{city}}|{{name}}|@@@]": 0.2})
+        pairs.append(paired([Run(key)], [Run(made_up(draft.country, dice, shape) if shape else code(look, dice))]))
+    return pairs
+
+
+def sundry_pairs(draft: Draft, place: str, least: int, most: int) -> list[Pair]:
+    """Pairs from sundries.toml. Each `place` on the page gets others."""
+    tables, look = data_file("sundries.toml"), draft.look(f"sundries {place}")
+    local = tables.get(draft.country.code, {}) if draft.language == draft.country.language else {}
+    patterns = local if local and look.chance(0.8) else tables.get(draft.language, local)
+    keys = [key for key in look.some(list(patterns), least, most) if draft.first_time(key)]
+    return [paired([Run(key)], [Run(made_up(draft.country, draft.dice, patterns[key]))]) for key in keys]
+
+
+def _merged(first: Pair, second: Pair) -> Pair:
+    """Two pairs in one, as in "No. / Date: 12 / 3 May"."""
+    return paired([*first.key, Run("/"), *second.key], [*first.value[0], Run("/"), *second.value[0]])
 
 
 def document_pairs(draft: Draft) -> list[Pair]:
@@ -40,10 +55,14 @@ def document_pairs(draft: Draft) -> list[Pair]:
     look, dice, phrases = draft.look("document pairs"), draft.dice, draft.phrases
     busy = {"minimal": 0.15, "template": 0.45, "saas": 0.7, "tax_form": 1.6, "trade": 1.5}.get(draft.family.name, 1)
     leading, rest = [], []
-    if look.chance(0.97 if draft.first_time("number") else 0.25):
+    unnumbered = draft.first_time("number")
+    if look.chance((0.6 if draft.family.name == "travel" else 0.97) if unnumbered else 0.25):
         leading.append(number_pair(draft))
+        unnumbered = False
     if look.chance(0.985 if draft.first_time("date") else 0.15):
         leading.append(date_pair(draft))
+    if len(leading) == 2 and look.chance(0.04):
+        leading = [_merged(*leading)]
     if draft.has_due_date and look.chance(0.85):
         draft.printed.add("due_date")
         rest.append(draft.pair("due_date", draft.due_date()))
@@ -56,15 +75,22 @@ def document_pairs(draft: Draft) -> list[Pair]:
     if draft.has("order_number"):
         order = code(look, dice)
         unsure = {} if draft.has("purchase_order") else {"purchase_order": order}
+        unsure |= {"invoice_number": order} if unnumbered else {}
         rest.append(draft.pair("order_number", Run(order, unsure=unsure)))
     if draft.has("payment_terms") and look.chance(0.75):
         rest.append(terms_pair(draft))
     if look.chance(0.35 * busy):
         rest += [paired([Run(key)], [draft.other_date()]) for key in phrases.several("keys.other_date", 1, 2)]
+    if look.chance(0.05 * busy):
+        rest.append(_merged(_numbered(draft, "other_id", 1, 1)[0], draft.pair("other_date", draft.other_date())))
     if look.chance(0.7 if draft.family.name in ("utility", "saas") else 0.07 * busy):
         rest.append(draft.pair("period", draft.other_date(-31, -28), Run(look.pick("-", "–")), draft.other_date(-2)))
     if look.chance(0.3 * busy) or draft.kind == "credit_note":
         rest += _numbered(draft, "other_id", 1, 2)
+    if look.chance(0.4 * busy):
+        rest += sundry_pairs(draft, "head", 1, 6 if busy > 1 else 2)
+    if look.chance(0.25 if draft.head == "letter" else 0.04):
+        rest += contact_pairs(draft, "seller")[:3]
     if look.chance(0.2 * busy):
         rest.append(draft.pair("contact_person", Run(person(draft.country, dice))))
     if look.chance(0.18 * busy):
@@ -94,7 +120,7 @@ def trade_pairs(draft: Draft) -> list[Pair]:
     pairs = _numbered(draft, name, 1, 4, short=0.5)
     if name == "hotel_id":
         keys = draft.phrases.all("keys.hotel_date")
-        start = draft.look("stay").randrange(0, max(1, len(keys) - 1), 2)
+        start = draft.look("stay").common(range(0, max(1, len(keys) - 1), 2))
         days = (draft.other_date(-6, -1), draft.other_date(0, 0))
         pairs += [paired([Run(key)], [day]) for key, day in zip(keys[start : start + 2], days, strict=False)]
         if draft.look("guest").chance(0.5):
@@ -169,7 +195,12 @@ def bank_pairs(draft: Draft) -> list[Pair]:
         pairs.append(draft.pair(look.weighted({"iban": 8, "account_number": 1}), draft.iban()))
     if look.chance(0.75 if seller.iban else 0.3):
         pairs.append(draft.pair("bic", Run(seller.bic)))
-    return look.jumbled(pairs, 0.6)
+    pairs = look.jumbled(pairs, 0.6)
+    if seller.iban and look.chance(0.12):  # a second account
+        other = iban(look, draft.country.iban)
+        pairs.append(draft.pair("iban", stating("iban", other, other.replace(" ", ""))))
+        pairs.append(draft.pair("bic", Run(look.fill(f"@@@@{draft.country.code}@@"))))
+    return pairs
 
 
 def till_pairs(draft: Draft) -> list[Pair]:

@@ -1,5 +1,6 @@
 """Random choices, named for what a layout needs."""
 
+import hashlib
 import random
 import re
 import string
@@ -11,6 +12,18 @@ T = TypeVar("T")
 
 _ALTERNATIVES = re.compile(r"\[([^\[\]]*)\]")
 _WILDCARDS = {"#": string.digits, "%": "123456789", "@": string.ascii_uppercase, "^": "0123456789ABCDEF"}
+
+
+_WILDCARD = re.compile("[#%@^]")
+
+
+def draw(seed: int, name: str) -> float:
+    """A single number from 0 to 1, far cheaper than a stream."""
+    return int.from_bytes(hashlib.blake2s(f"{seed} {name}".encode(), digest_size=4).digest()) / 2**32
+
+
+def commonest_first(options: Sequence[T], luck: float) -> T:
+    return options[int(luck**2.8 * len(options))]
 
 
 class Dice(random.Random):
@@ -27,10 +40,15 @@ class Dice(random.Random):
 
     def common(self, options: Sequence[T]) -> T:
         """One of a list that has the commonest first."""
-        return options[int(self.random() ** 2.2 * len(options))]
+        return commonest_first(options, self.random())
 
     def weighted(self, weights: Mapping[T, float]) -> T:
-        return self.choices(list(weights), list(weights.values()))[0]
+        rest = self.random() * sum(weights.values())
+        for option, weight in weights.items():
+            rest -= weight
+            if rest < 0:
+                return option
+        return option
 
     def some(self, options: Sequence[T], least: int, most: int) -> list[T]:
         return self.sample(options, min(len(options), self.randint(least, most)))
@@ -48,4 +66,8 @@ class Dice(random.Random):
 
     def fill(self, pattern: str) -> str:
         """Settle a pattern and fill it in: # is a digit, % one from 1 to 9, @ a capital, ^ a hexadecimal digit."""
-        return "".join(self.pick(*_WILDCARDS[char]) if char in _WILDCARDS else char for char in self.settle(pattern))
+        return _WILDCARD.sub(self._character, self.settle(pattern))
+
+    def _character(self, wildcard: re.Match[str]) -> str:
+        characters = _WILDCARDS[wildcard[0]]
+        return characters[int(self.random() * len(characters))]

@@ -7,7 +7,7 @@ from decimal import Decimal
 from layoutgraph.schema import Kind
 from layoutgraph.training.synthetic.bill import Biller
 from layoutgraph.training.synthetic.countries import countries
-from layoutgraph.training.synthetic.dice import Dice
+from layoutgraph.training.synthetic.dice import Dice, draw
 from layoutgraph.training.synthetic.families import choose_family
 from layoutgraph.training.synthetic.formats import Formats, code, document_number
 from layoutgraph.training.synthetic.marks import Line, Pair, Run, bind, paired, stating
@@ -56,7 +56,7 @@ class Draft:
         faces: dict[Face, float] = {"sans": 78, "serif": 14, "mono": 8}
         face = look.weighted(faces)
         stretch = look.uniform(0.8, 1) if face == "mono" else look.pick(1, 1, 1, 0.82, 0.9, 0.92, 0.95, 1.05, 1.13)
-        size = look.triangular(7, 11.5, 9) * (0.92 if face == "mono" else 1)
+        size = look.triangular(6.8, 11.3, 8.8) * (0.92 if face == "mono" else 1)
         leading, capitals = look.triangular(1.15, 1.7, 1.15), look.chance(0.3 if face == "mono" else 0.03)
         self.pen = Pen(face, size * (0.9 if capitals else 1), 1 if self.unspaced else stretch, leading, capitals)
         self.paper: tuple[float, float] = (self.country.paper[0], self.country.paper[1])
@@ -76,12 +76,11 @@ class Draft:
         self.signs_totals = look.chance(0.35 if self.head == "till" else 0.72)
         self.names_due = look.chance(0.22) and self.head != "fapiao"  # "Amount due" in place of "Total"
         self.shows_balance = look.chance(0.6 if self.has("paid") else 0.2) and self.head not in ("till", "fapiao")
-        sign = -1 if self.kind == "credit_note" and look.chance(0.5) else 1
         biller = Biller(self.country, self.family, self.phrases, self.formats, self.has, self.look("bill"), dice)
-        self.bill = bill = biller.bill(self.day, sign)
+        self.bill = bill = biller.bill(self.day, credit=self.kind == "credit_note")
         self.owes_total = bill.due == bill.total
         self.is_paid = bill.due == 0 and not self.owes_total
-        self.shows_balance |= not self.owes_total and not self.is_paid
+        self.shows_balance |= bool(bill.previous_balance) or not (self.owes_total or self.is_paid)
         self.names_due &= self.owes_total and not self.shows_balance and self.kind != "credit_note"
         self.has_due_date = self.has("due_date") and self.kind != "credit_note"
         self.serial = document_number(self.look("number"), dice, self.language, self.day)
@@ -94,7 +93,7 @@ class Draft:
 
     def has(self, feature: str) -> bool:
         if feature not in self._features:
-            self._features[feature] = self.look(f"has {feature}").chance(self.family.odds(feature))
+            self._features[feature] = draw(self.issuer, feature) < self.family.odds(feature)
         return self._features[feature]
 
     def first_time(self, group: str) -> bool:

@@ -9,8 +9,8 @@ from layoutgraph.training.synthetic.dice import Dice
 _USUAL_ODDS = {
     # what is sold, and on what terms
     "gross_prices": 0.12,
-    "paid": 0.1,
-    "part_paid": 0.07,
+    "paid": 0.06,
+    "part_paid": 0.06,
     "previous_balance": 0.015,
     "untaxed": 0.14,
     "discount": 0.14,
@@ -45,6 +45,9 @@ _USUAL_ODDS = {
     "details": 0.35,
     "sections": 0.07,
     "filler": 0.03,
+    "accounting": 0.06,
+    "sidebar": 0.035,
+    "payments_table": 0.15,
 }
 
 

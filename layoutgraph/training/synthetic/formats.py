@@ -78,7 +78,9 @@ class Formats:
         self.currency, self.sign, self.price_level = country.currency, look.choice(country.signs), country.price_level
         self._sign_first = look.chance(country.sign_first) and self.sign not in ("円", "元", "Euro")
         sample = look.choice(country.numbers)
-        self._dates = look.common(country.dates)
+        self._dates = country.dates[int(look.random() ** 1.7 * len(country.dates))]
+        if not may_export and ("{month}" in self._dates or "{weekday}" in self._dates):
+            self._dates = country.dates[0]  # tills and tax forms write figures
         if language != country.language:
             sample = look.pick(sample, "1,234.50")
             self._dates = look.pick(
@@ -93,7 +95,9 @@ class Formats:
         self._group = "" if sample[1].isdigit() else sample[1]
         self._grouping = _LAKHS if len(sample) > 9 else _THOUSANDS
         tight = 0.85 if self._sign_first else 0.25
-        self._sign_gap = "" if look.chance(tight if len(self.sign) == 1 or "$" in self.sign else 0.08) else " "
+        self._sign_gap = "" if look.chance(tight if len(self.sign) == 1 or "$" in self.sign else 0.04) else " "
+        self._sign_gap = " " if self.sign == "Euro" else self._sign_gap
+        self._code_after = self.sign == "$" and look.chance(0.06)
         self._negative = look.weighted({"-{}": 12, "- {}": 1.5, "{}-": 1.5, "({})": 2 if language == "en" else 0.1})
         self._minus_inside = look.chance(0.3)
         self._whole = look.weighted({None: 30, "": 2.5, f"{self._point}-": 0.7 if language != "en" else 0})
@@ -119,7 +123,8 @@ class Formats:
             text = self._negative.format(text)
         if signed:
             text = self._sign_gap.join((self.sign, text) if self._sign_first else (text, self.sign))
-        return self._negative.format(text) if value < 0 and not inside else text
+        text = self._negative.format(text) if value < 0 and not inside else text
+        return f"{text} {self.currency}" if signed and self._code_after else text
 
     def percent(self, rate: Decimal, sign: bool = True) -> str:
         text = self.number(rate, self._rate_places)

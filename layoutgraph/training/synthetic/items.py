@@ -1,21 +1,36 @@
 """The table of line items: which columns it has, and the rows among the items that are none."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 from layoutgraph.schema import ITEM_CELLS
 from layoutgraph.training.synthetic.bill import ZERO, Item
+from layoutgraph.training.synthetic.dice import Dice
 from layoutgraph.training.synthetic.draft import Draft
 from layoutgraph.training.synthetic.formats import code, shortest
 from layoutgraph.training.synthetic.marks import Line, Run, bind
+from layoutgraph.training.synthetic.parties import made_up
 from layoutgraph.training.synthetic.tables import Cells, Column, Table, TableStyle, cell
 from layoutgraph.training.synthetic.typeset import CENTRE, LEFT, RIGHT, Block
 
-_TEXTS = ("position", "date", "code", "description", "other", "unit")
-_MONEY = ("unit_price", "amount", "counterpart", "tax_amount", "credits")
+_TEXTS = ("position", "date", "code", "description", "other", "other2", "unit", "currency")
+_MONEY = ("unit_price", "amount", "counterpart", "tax_amount", "credits", "balance", "part_amount", "part_amount2")
+_PARTS = ("part_rate", "part_amount", "part_rate2", "part_amount2")  # of a tax that is levied in two halves
 
 
 def item_cell(name: str, text: str, *answers: object) -> list[Line]:
     return cell(name, Run(text, answers=tuple(map(str, answers)) or (text,)))
+
+
+def set_apart(line: Line, draft: Draft, widest: str) -> Line:
+    """Move an amount's currency sign to the left edge of its cell, as spreadsheets do."""
+    figure, sign = line[0], draft.formats.sign
+    if len(line) > 1 or not figure.text.startswith(sign):
+        return line
+    mark = replace(figure, text=sign, answers=())
+    figure.lead = max(0.0, draft.pen.measure(widest) - draft.pen.measure(figure.text)) / draft.pen.size + 1
+    figure.text = figure.text.removeprefix(sign)
+    return [mark, figure]
 
 
 def described(name: str, more: list[str]) -> list[Line]:
@@ -31,24 +46,32 @@ class ItemTable:
         self.draft, look = draft, draft.look("items")
         self._signs = look.chance(0.5 if draft.signs_totals else 0.05) and draft.head != "fapiao"
         self._quantity_places = look.weighted({None: 70, 2: 20, 1: 4, 3: 5})
-        self._times = look.chance(0.04)
+        self._times = look.weighted({"": 96, "x": 2, " x": 2})
+        self._accounting, self._widest = draft.has("accounting"), draft.formats.money(draft.bill.total, True)
+        self._article, self._running = "", ZERO
         self._unit_with_quantity = draft.has("unit") and look.chance(0.35) and not headings
         self._position = look.weighted({"{}": 10, "{}.": 2, "{}0": 1, "{:03}": 1, "{:02}": 0.7})
         self._percent_signs, self._discount_as_money = look.chance(0.7), look.chance(0.25)
         self._code_in_description = look.weighted({"": 88, "before": 6, "below": 6})
-        self._period_below = look.chance(0.5 if draft.family.name in ("saas", "utility") else 0.03)
-        self._sub_items = look.chance(0.2 if draft.family.name == "hotel" else 0.03)
+        self._period_below = look.chance({"saas": 0.5, "utility": 0.5, "fapiao": 0}.get(draft.family.name, 0.03))
+        self._sub_items = look.chance(0.1 if draft.family.name == "hotel" else 0.02)
         self._zero_credits, self._negative_credits = look.chance(0.25), look.chance(0.4)
         self._headings = headings or {}
         self.names = list(self._headings) or self._choose_columns()
         style = TableStyle.chosen(look)
+        if draft.has("ledger") or draft.head == "fapiao":
+            style.air = min(style.air, 0.5)
         if len(self.names) > 4 and look.chance(0.07) and not headings:
             style.own_line = look.pick("above", "below")
         self.sums: list[Decimal] = []  # of the items up to each row
         pen = draft.pen.scaled(look.pick(1, 1, 1, 0.9)).spaced(min(draft.pen.leading, 1.4))
-        inset = look.pick(0, 0, 3, 6)
+        inset = look.pick(0, 0, 3, 6, 6, draft.width * look.uniform(0, 0.2) * (len(self.names) < 6))
         self.table = Table(
-            pen, self._columns(look.chance(0.95) or bool(headings)), self._rows(), draft.width - inset, style
+            pen,
+            self._columns(look.chance(0.7 if len(self.names) < 3 else 0.985) or bool(headings)),
+            self._rows(),
+            draft.width - inset,
+            style,
         )
 
     def _choose_columns(self) -> list[str]:
@@ -61,6 +84,10 @@ class ItemTable:
             "code": draft.has("code"),
             "description": True,
             "other": look.chance(0.25 if draft.family.name in ("trade", "tax_form", "freight") else 0.05),
+            "other2": look.chance(0.2 if draft.has("ledger") else 0.03),
+            "ordered": counted
+            and draft.language == "en"
+            and look.chance(0.2 if draft.family.name == "trade" else 0.01),
             "quantity": counted,
             "unit": counted and draft.has("unit") and not self._unit_with_quantity,
             "unit_price": look.chance(0.93 if counted else 0.08),
@@ -70,6 +97,8 @@ class ItemTable:
             "tax_amount": taxed and look.chance(0.75 if counterpart else 0.2),
             "amount": True,
             "credits": draft.has("ledger"),
+            "balance": draft.has("ledger") and look.chance(0.2),
+            "currency": look.chance(0.03) and not self._signs,
         }
         names = [name for name, wish in wanted.items() if wish]
 
@@ -96,6 +125,10 @@ class ItemTable:
             move("unit", names.index("quantity"))
         if look.chance(0.15):
             move(look.pick("code", "date"), names.index("description"))
+        if draft.country.code == "IN" and taxed and bill.taxes[0].name and "tax_rate" in names and look.chance(0.7):
+            place = names.index("tax_rate")
+            names[place : place + 1] = look.pick(_PARTS, _PARTS, _PARTS[1::2])
+            names = [name for name in names if name != "tax_amount"]
         return names
 
     def _columns(self, headed: bool) -> list[Column]:
@@ -111,7 +144,7 @@ class ItemTable:
         columns = []
         for name in self.names:
             wording = {"amount": amount, "counterpart": other}.get(name, name)
-            text = self._headings.get(name) or draft.phrases.one(f"columns.{wording}")
+            text = self._headings.get(name) or self._heading(wording, look)
             heading = [Run(text.upper() if upper else text)]
             if currency and name in _MONEY and not self._headings:
                 heading.append(draft.currency(currency))
@@ -120,47 +153,94 @@ class ItemTable:
             columns.append(Column(name, label, heading if headed else [], align))
         return columns
 
+    def _heading(self, name: str, look: Dice) -> str:
+        phrases = self.draft.phrases
+        if name in _PARTS:
+            part = self.draft.bill.taxes[name.endswith("2")].name
+            return part + ("\n%" if "rate" in name else "\nAmount" if "part_rate" in self.names else "")
+        special = {
+            "ordered": look.pick("Ordered", "Qty Ordered", "Order Qty", "Ord."),
+            "other2": look.choice(phrases.all("columns.other")),
+            "balance": phrases.all("keys.amount_due")[0] if phrases.language != "en" else "Balance",
+            "currency": look.pick("", phrases.all("keys.currency")[0]),
+        }
+        if name == "quantity" and "ordered" in self.names:
+            return look.pick("Shipped", "Qty Shipped", "Ship Qty", "Invoiced")
+        return special[name] if name in special else phrases.one(f"columns.{name}")
+
     def _money(self, value: Decimal) -> str:
         return self.draft.formats.money(value, self._signs)
 
-    def _item(self, item: Item, position: int) -> dict[str, list[Line]]:
-        draft, formats, dice = self.draft, self.draft.formats, self.draft.dice
-        article, name, more = code(draft.look("codes"), dice), item.description, list(item.details)
+    def _item(self, item: Item, position: int) -> Cells:
+        self._article = code(self.draft.look("codes"), self.draft.dice)
+        return {name: self._cell(name, item, position) for name in self.names}
+
+    def _cell(self, name: str, item: Item, position: int) -> list[Line]:
+        draft, formats = self.draft, self.draft.formats
+        counterpart = item.amount + (-item.tax if draft.bill.gross_prices else item.tax)
+        match name:
+            case "description":
+                return self._description(item)
+            case "amount":
+                amounts = (item.amount, counterpart) if "counterpart" in self.names else (item.amount,)
+                return self._priced(item_cell(name, self._money(item.amount), *amounts))
+            case "unit_price":
+                return self._priced(item_cell(name, self._money(item.unit_price), item.unit_price))
+            case "quantity":
+                text = formats.number(item.quantity, self._quantity_places) + self._times
+                lines = item_cell(name, text, shortest(item.quantity))
+                return [lines[0] + item_cell("unit", item.unit)[0]] if self._unit_with_quantity else lines
+            case "date":
+                return item_cell(name, formats.date(item.day, main=False), item.day)
+            case "code" | "unit":
+                return item_cell(name, self._article if name == "code" else item.unit)
+            case "discount" if not item.discount and not self._percent_signs:
+                return []
+            case "discount" if self._discount_as_money:
+                saving = formats.rounded(item.quantity * item.unit_price) - item.amount
+                return item_cell(name, self._money(saving), saving)
+            case "discount" | "tax_rate":
+                rate = item.discount if name == "discount" else item.rate
+                return item_cell(name, formats.percent(rate, self._percent_signs), shortest(rate))
+        return cell("item_other", Run(self._aside(name, item, position, counterpart)))
+
+    def _aside(self, name: str, item: Item, position: int, counterpart: Decimal) -> str:
+        """The text of a cell that states nothing of the item."""
+        formats = self.draft.formats
+        match name.rstrip("2"):
+            case "position":
+                return self._position.format(position)
+            case "counterpart":
+                return self._money(counterpart)
+            case "tax_amount":
+                return self._money(item.tax)
+            case "part_rate":
+                return formats.percent(item.rate / 2, self._percent_signs)
+            case "part_amount":
+                return self._money(formats.rounded(item.tax / 2))
+            case "ordered":
+                return formats.number(item.quantity + self.draft.dice.pick(0, 0, 0, 1, 5), self._quantity_places)
+            case "balance":
+                return self._money(self._running)
+            case "credits":
+                return self._money(ZERO) if self._zero_credits else ""
+            case "currency":
+                return formats.currency
+        shapes = ("%###", "%", "@@-##", "@", "0", "%#.#", "%#######", "@@@@", "{{last_name}}", "%#.00")
+        return made_up(self.draft.country, self.draft.dice, self.draft.look(name).choice(shapes))
+
+    def _priced(self, lines: list[Line]) -> list[Line]:
+        return [set_apart(lines[0], self.draft, self._widest)] if self._accounting else lines
+
+    def _description(self, item: Item) -> list[Line]:
+        draft, name, more = self.draft, item.description, list(item.details)
         if self._period_below:
             more.insert(0, f"{draft.other_date(-31, -28).text} - {draft.other_date(-1).text}")
         if "code" not in self.names and self._code_in_description == "before":
-            name = f"{article} {name}"
+            name = f"{self._article} {name}"
         elif "code" not in self.names and self._code_in_description == "below":
-            more.append(f"{draft.phrases.one('columns.code')}: {article}")
-        counterpart = item.amount + (-item.tax if draft.bill.gross_prices else item.tax)
-        amounts = (item.amount, counterpart) if "counterpart" in self.names else (item.amount,)
-        quantity = formats.number(item.quantity, self._quantity_places) + ("x" if self._times else "")
-        saving = formats.rounded(item.quantity * item.unit_price) - item.amount
-        cells = {
-            "position": cell("item_other", Run(self._position.format(position))),
-            "date": item_cell("date", formats.date(item.day), item.day),
-            "code": item_cell("code", article),
-            "description": described(name, more),
-            "other": cell(
-                "item_other", Run(dice.fill(draft.look("other").pick("%###", "%", "@@-##", "@", "0", "%#.#")))
-            ),
-            "quantity": item_cell("quantity", quantity, shortest(item.quantity)),
-            "unit": item_cell("unit", item.unit),
-            "unit_price": item_cell("unit_price", self._money(item.unit_price), item.unit_price),
-            "discount": item_cell("discount", self._money(saving), saving)
-            if self._discount_as_money
-            else item_cell("discount", formats.percent(item.discount, self._percent_signs), item.discount),
-            "tax_rate": item_cell("tax_rate", formats.percent(item.rate, self._percent_signs), shortest(item.rate)),
-            "tax_amount": cell("item_other", Run(self._money(item.tax))),
-            "counterpart": cell("item_other", Run(self._money(counterpart))),
-            "amount": item_cell("amount", self._money(item.amount), *amounts),
-            "credits": cell("item_other", Run(self._money(ZERO))) if self._zero_credits else [],
-        }
-        if self._unit_with_quantity:
-            cells["quantity"][0].extend(cells["unit"][0])
-        if not item.discount and not self._percent_signs:
-            cells["discount"] = []
-        return cells
+            more.append(f"{draft.phrases.all('columns.code')[0]}: {self._article}")
+        return described(name, more)
 
     def other_row(self, text: str, value: Decimal | None = None, column: str = "amount") -> dict[str, list[Line]]:
         cells = {"description": cell("cell", Run(text))}
@@ -174,28 +254,32 @@ class ItemTable:
         starts = {0, *dice.some(range(1, len(items)), 1, 2)} if sectioned else set()
         group_sums = draft.look("group sums").chance(0.45)
         rows: list[Cells] = []
-        running = group = ZERO
+        group = ZERO
 
         def add(cells: Cells) -> None:
             rows.append(cells)
-            self.sums.append(running)
+            self.sums.append(self._running)
 
         for index, item in enumerate(items):
             if index in starts:
                 add(self.other_row(dice.choice(draft.phrases.all("items.sections"))))
-            running, group = running + item.amount, group + item.amount
+            self._running, group = self._running + item.amount, group + item.amount
             add(self._item(item, index + 1))
             if self._sub_items and dice.chance(0.5):
                 part = draft.formats.rounded(item.amount * dice.randint(1, 4) / 10)
                 for share in (item.amount - part, part):
-                    add(self.other_row("- " + dice.choice(items).description, share))
+                    add(
+                        self.other_row(
+                            draft.look("bullet").pick("- ", "• ", "> ") + dice.choice(items).description, share
+                        )
+                    )
             if sectioned and group_sums and (index + 1 in starts or index + 1 == len(items)):
                 add(self.other_row(draft.phrases.one("keys.subtotal"), group))
                 group = ZERO
         if "credits" in self.names and draft.bill.paid:
             place = dice.pick(len(rows), len(rows), len(rows), 0)
             rows.insert(place, self._payment())
-            self.sums.insert(place, running if place else ZERO)
+            self.sums.insert(place, self._running if place else ZERO)
         for _ in range(dice.randint(1, 7) if draft.has("filler") else 0):
             add({"amount": cell("cell", Run(draft.look("filler").pick(self._money(ZERO), self._money(ZERO), "-")))})
         return rows

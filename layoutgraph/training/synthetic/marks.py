@@ -29,8 +29,9 @@ class Run:
     answers: tuple[str, ...] = ()  # an item cell's value and its alternatives
     entity: Entity = field(default_factory=Entity)
     row: Row | None = None
-    grid_column: int | None = None
+    grid_column: object = None  # only its identity counts
     glued: bool = False  # no space before it
+    lead: float = 0.0  # extra space before it, in font sizes
 
 
 Line = list[Run]
@@ -73,7 +74,7 @@ def joined(lines: Iterable[Line], separator: str) -> Line:
     """Run lines on. A comma clings to the word before it; any other separator is a word of its own."""
     result: Line = []
     for line in lines:
-        if result and separator in (",", ";"):
+        if result and separator == ",":
             result[-1].text += separator
         elif result and separator:
             before, after = result[-1], line[0]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from layoutgraph.training.labels import Label, LabelledPage
 from layoutgraph.training.synthetic.dice import Dice
-from layoutgraph.words import Box, PageWords, Word, enclosing
+from layoutgraph.words import PageWords, Word, enclosing
 
 _LOOK_ALIKES = {
     "0": "Oo8", "O": "0Q", "o": "0ac", "1": "lI7", "l": "1Ii", "I": "l1", "i": "l", "5": "S6", "S": "5", "8": "B36",
@@ -59,13 +59,10 @@ def _junk(page: PageWords, first_entity: int, count: int, dice: Dice) -> list[tu
         width = min(len(text) * height * 0.5, page.width)
         left, top = dice.uniform(0, page.width - width), dice.random() ** 1.4 * (page.height - height)
         box = (left, top, left + width, top + height)
-        if not any(_overlap(box, word.box) for word in page.words):
+        level = [word.box for word in page.words if word.box[1] < box[3] and top < word.box[3]]
+        if not any(other[0] < box[2] and left < other[2] for other in level):
             junk.append((Word(text, box, dice.uniform(0.4, 0.95)), Label(entity)))
     return junk
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    return one[1] < other[3] and other[1] < one[3] and one[0] < other[2] and other[0] < one[2]
 
 
 def scanned(clean: LabelledPage, severity: float, dice: Dice) -> LabelledPage:

@@ -7,7 +7,7 @@ from layoutgraph.training.synthetic.formats import code
 from layoutgraph.training.synthetic.heads import title_line
 from layoutgraph.training.synthetic.marks import Run, bind, paired, plain
 from layoutgraph.training.synthetic.pairs import PairSetter
-from layoutgraph.training.synthetic.parties import person
+from layoutgraph.training.synthetic.parties import person, phrase
 from layoutgraph.training.synthetic.sheets import Sheets
 from layoutgraph.training.synthetic.tables import Column, Table, TableStyle, cell
 from layoutgraph.training.synthetic.typeset import CENTRE, LEFT, RIGHT, Block, in_columns, spread, stack, within
@@ -15,7 +15,8 @@ from layoutgraph.training.synthetic.typeset import CENTRE, LEFT, RIGHT, Block, i
 
 def _prose(draft: Draft, subject: str, limit: float, scale: float = 1.0) -> Block:
     sentences = [text for text in draft.phrases.all(f"sentences.{subject}") if "{" not in text]
-    text = ("" if draft.unspaced else " ").join(draft.dice.some(sentences, 1, 4))
+    sentences += [phrase(draft.language, draft.dice, 6, 20) + "." for _ in range(3)]
+    text = ("" if draft.unspaced else " ").join(draft.dice.some(sentences, 2, 5))
     return draft.pen.scaled(scale).set(plain(text), limit)
 
 

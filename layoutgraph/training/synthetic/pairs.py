@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from layoutgraph.training.synthetic.draft import Draft
 from layoutgraph.training.synthetic.marks import Line, Pair, Run, joined
-from layoutgraph.training.synthetic.typeset import CENTRE, LEFT, RIGHT, Block, Pen, beside, in_columns, stack
+from layoutgraph.training.synthetic.typeset import CENTRE, LEFT, RIGHT, Block, Pen, beside, in_columns, spread, stack
 
 
 class PairSetter:
@@ -14,13 +14,16 @@ class PairSetter:
         look = draft.look(f"pairs {part}")
         self.pen = pen or draft.pen
         self.colon = "：" if draft.unspaced else " :" if draft.language == "fr" and look.chance(0.7) else ":"
+        self.colon = look.weighted({self.colon: 40, " :": 2, " -": 0.5})
         self.has_colon = draft.colons != look.chance(0.2)
         self.key_align = look.pick(LEFT, LEFT, LEFT, RIGHT)
         self.value_align = look.pick(LEFT, LEFT, RIGHT)
         self.air = self.pen.line_gap + self.pen.size * look.pick(0, 0, 0, 0.2, 0.4, 0.8)
         self.glued = look.chance(0.8 if draft.unspaced else 0.25 if draft.head == "till" else 0.03)
         self.manner = look.weighted({"listed": 58, "inline": 30, "stacked": 12})
-        self._upper = look.chance(0.16)
+        self._upper, self._bare = look.chance(0.16), look.chance(0.5)
+        self._leader = look.weighted({"": 60, ".": 1.2, "_": 0.3})
+        self._level = look.pick(0, 0, 0, 0.5)
         self._colon_apart = look.chance(0.3 if draft.country.code in ("IN", "MY", "TR", "SG") else 0.06)
         self._distance = self.pen.size * look.triangular(0.5, 7, 1)
         self._key_scale = look.pick(1, 1, 0.85, 0.75)
@@ -31,12 +34,12 @@ class PairSetter:
         if self._upper:
             for run in pair.key:
                 run.text = run.text.upper()
-        if colon and pair.key[-1].text[-1] not in "#:：":
+        if colon and pair.key and pair.key[-1].text[-1] not in "#:：":
             pair.key[-1].text += self.colon
         return pair.key
 
     def line(self, pair: Pair) -> Line:
-        colon = self.has_colon or pair.key[-1].text[-1].isalpha() != self._colon_apart
+        colon = bool(pair.key) and (self.has_colon or (pair.key[-1].text[-1].isalpha() and not self._bare))
         self.key(pair, colon)
         if colon and self.glued and pair.value and pair.value[0]:
             pair.value[0][0].glued = True
@@ -77,8 +80,13 @@ class PairSetter:
         distance = max(self.pen.size * (1.5 if apart else 0.5), spare if fill else min(spare, self._distance))
         whole, top = Block(), 0.0
         for pen, pair, key, value in zip(pens, pairs, keys, values, strict=True):
-            whole.put(key, (key_width - key.width) * self.key_align, top)
-            if apart:
+            drop = (max(key.height, value.height) - key.height) * self._level
+            whole.put(key, (key_width - key.width) * self.key_align, top + drop)
+            if self._leader and not apart and self.key_align == LEFT:
+                dots = int((key_width + distance - key.width - pen.size) / pen.measure(self._leader))
+                leader = [[Run(self._leader * dots)]] if dots > 2 else []
+                whole.put(pen.set(leader), key.width + pen.size / 2, top)
+            if apart and pair.key:
                 colon = pen.set([[Run(":", entity=pair.key[0].entity)]])
                 whole.put(colon, key_width + (distance - colon.width) * (0.1 if fill else 0.6), top)
             whole.put(value, key_width + distance + (value_width - value.width) * self.value_align, top)
@@ -104,6 +112,14 @@ class PairSetter:
         """As many grids as it takes, of even length."""
         rows = [self.grid(row, width, fill) for row in shared_out(pairs, -(-len(pairs) // most))]
         return stack(rows, self.air + self.pen.size * 0.7)
+
+    def rows(self, pairs: Sequence[Pair], width: float, most: int) -> Block:
+        """Keys and values in turn, a few to a line."""
+        lines = []
+        for row in shared_out(pairs, -(-len(pairs) // most)):
+            blocks = [self.pen.set([self.line(pair)], width) for pair in row]
+            lines.append((spread if self.value_align == RIGHT else in_columns)(blocks, width, self.pen.measure("00")))
+        return stack(lines, self.air)
 
     def columns(self, pairs: Sequence[Pair], width: float, count: int) -> Block:
         limit = width / count - self.pen.size

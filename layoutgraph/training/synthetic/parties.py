@@ -11,9 +11,9 @@ from functools import cache
 from faker import Faker
 from stdnum import iban as iban_number
 
-from layoutgraph.training.synthetic.countries import Country
+from layoutgraph.training.synthetic.countries import Country, countries
 from layoutgraph.training.synthetic.dice import Dice
-from layoutgraph.training.synthetic.phrases import Phrases
+from layoutgraph.training.synthetic.phrases import Phrases, wording
 
 _BRAND = (
     "[Al|Bri|Cor|Da|El|Fi|Gra|Hel|In|Ka|Lu|Mer|No|Op|Pri|Qua|Ro|Sol|Tri|Ur|Ve|Wi|Zen|Ar|Net|Eco|Max|Pro|Sky|Tec]"
@@ -74,7 +74,7 @@ def _tax_id(dice: Dice, pattern: str, module: str) -> str:
     return _checked(dice.settle(pattern), module, dice.randrange(_TAX_IDS_A_PATTERN)) if module else dice.fill(pattern)
 
 
-def _iban(dice: Dice, pattern: str) -> str:
+def iban(dice: Dice, pattern: str) -> str:
     number = dice.fill(pattern)
     number = number[:2] + iban_number.calc_check_digits(f"{number[:2]}00{number[2:]}") + number[2:]
     return iban_number.format(number) if dice.chance(0.65) else number
@@ -82,6 +82,25 @@ def _iban(dice: Dice, pattern: str) -> str:
 
 def _slug(name: str) -> str:
     return re.sub("[^a-z]", "", unicodedata.normalize("NFD", name.lower()))[:16]
+
+
+def made_up(country: Country, dice: Dice, pattern: str) -> str:
+    """Fill in a pattern as countries.toml has them."""
+    return _seeded_faker(country, dice).parse(dice.fill(pattern))
+
+
+@cache
+def _vocabulary(language: str) -> list[str]:
+    locale = next(country.faker for country in countries().values() if country.language == language)
+    lists = [texts for name, texts in wording(language).items() if name.startswith(("items", "sentences"))]
+    own = {word for texts in lists for text in texts for word in text.split() if word.isalpha() and len(word) < 20}
+    return sorted({*_faker(locale).get_words_list(), *own})
+
+
+def phrase(language: str, dice: Dice, least: int, most: int) -> str:
+    """Words in no sensible order, so that the network can't learn the descriptions by heart."""
+    words = dice.choices(_vocabulary(language), k=dice.randint(least, most))
+    return "".join(words[: most // 2 + 1]) if language in ("zh", "ja") else " ".join(words).capitalize()
 
 
 def person(country: Country, dice: Dice) -> str:
@@ -94,8 +113,7 @@ def person(country: Country, dice: Dice) -> str:
 
 
 def address(country: Country, dice: Dice) -> list[str]:
-    faker = _seeded_faker(country, dice)
-    text = "\n".join(faker.parse(dice.fill(pattern)) for pattern in country.address)
+    text = "\n".join(made_up(country, dice, pattern) for pattern in country.address)
     return [" ".join(line.split()) for line in text.splitlines() if line.strip()]
 
 
@@ -115,13 +133,16 @@ def _firm(country: Country, phrases: Phrases, dice: Dice) -> tuple[str, str]:
             "@@[@|@|]": 1.5,
             "{{last_name}} [&|&|+] {{last_name}}": 1.2,
             "{{city}}": 1,
+            "{{word}}": 1.5,
+            "{{word}} {{word}}": 1.5,
             "{{first_name}} {{last_name}}": 1,
             "{{last_name}}-{{last_name}}": 0.4,
         }
     )
     stem, trade = faker.parse(dice.fill(stem)), dice.choice(phrases.all("values.business_words"))
+    stem = stem.title() if stem.islower() else stem
     trade_first = country.language in ("fr", "es", "it", "pt") or (country.language != "en" and dice.chance(0.3))
-    brand = stem if dice.chance(0.3) else f"{trade} {stem}" if trade_first else f"{stem} {trade}"
+    brand = stem if dice.chance(0.4) else f"{trade} {stem}" if trade_first else f"{stem} {trade}"
     if dice.chance(0.25):
         return brand, dice.pick(brand, stem)
     comma = "," if country.code in ("US", "ES", "PT") and dice.chance(0.3) else ""
@@ -133,8 +154,9 @@ def party(country: Country, phrases: Phrases, dice: Dice, person_share: float, t
     contact, is_person = person(country, dice), dice.chance(person_share)
     name, brand = (contact, contact) if is_person else _firm(country, phrases, dice)
     if trade_name != "{}" and not country.unspaced:
-        named = dice.settle(trade_name).format(brand.split()[0])
-        name, brand = name.replace(brand, named) if dice.chance(0.7) else name, named
+        named = dice.settle(trade_name).format(made_up(country, dice, f"[{{{{last_name}}}}|{{{{city}}}}|{_BRAND}]"))
+        form = dice.common(phrases.all("values.legal_forms"))
+        name, brand = dice.pick(named, named, f"{named} {form}", f"{named} {form}", name), named
     faker = _seeded_faker(country, dice)
     domain = f"{_slug(brand) or _slug(dice.settle(_BRAND))}.{dice.settle(country.domain)}"
     mailbox = dice.pick("info", "billing", "contact", "office", "sales", "hello", _slug(contact) or "mail")
@@ -154,7 +176,7 @@ def party(country: Country, phrases: Phrases, dice: Dice, person_share: float, t
         f"{mailbox}@{domain}",
         dice.pick("www.", "www.", "www.", "", "https://", "http://www.") + domain,
         dice.settle(bank_shape.get(country.language, "[{} Bank|{} Bank|Bank of {}|Banco {}]")).format(bank),
-        _iban(dice, country.iban) if country.iban else "",
+        iban(dice, country.iban) if country.iban else "",
         dice.fill(f"@@@@{country.code}@[@|#][|XXX|###]"),
         dice.fill("[%#######|%#########|#### #### ####|%###########|###-######-##]"),
         dice.fill({"GB": "##-##-##", "IN": "@@@@0######", "AU": "###-###"}.get(country.code, "[0########|### ### ##]")),

@@ -1,24 +1,20 @@
 """An issuer's choice of words."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 
-from layoutgraph.training.synthetic.countries import Country
-from layoutgraph.training.synthetic.dice import Dice
+from layoutgraph.training.synthetic.countries import Country, data_file
+from layoutgraph.training.synthetic.dice import Dice, commonest_first, draw
 
-# The small words in "Invoice 12 of 3 May" and "VAT 19% on 100.00".
+# The small words in "Invoice 12 of 3 May" and "plus VAT 19% on 100.00".
 _DATED = {"en": "[dated|of|from]", "de": "vom", "fr": "du", "es": "de", "it": "del", "nl": "van", "pl": "z dnia"}
 _ON = {"en": "[on|of]", "de": "[auf|von|aus]", "fr": "sur", "es": "[sobre|s/]", "it": "su", "nl": "over", "sv": "på"}
+_PLUS = {"en": "[||||||||Plus|Add:|+]", "de": "[||zzgl.|zzgl.|+|zuzüglich]"}
 
 
 @cache
 def wording(language: str) -> dict[str, list[str]]:
     """A language's lists, by names such as "keys.total"."""
-    path = files(__package__) / "wording" / f"{language}.toml"
-    if not path.is_file():
-        return {}
-    tables = tomllib.loads(path.read_text(encoding="utf-8"))
+    tables = data_file(f"wording/{language}.toml")
     return {f"{table}.{name}": phrases for table, lists in tables.items() for name, phrases in lists.items()}
 
 
@@ -33,9 +29,10 @@ class Phrases:
         self._second = ""
         if look.chance(0.06):
             self._second = "en" if language != "en" else look.pick("de", "fr", "es", "zh")
-        self._translation = look.pick("{} / {}", "{} / {}", "{}/{}", "{} ({})", "{} {}")
+        self._translation = look.pick("{} / {}", "{} / {}", "{}/{}", "{} ({})", "{}\n{}")
         self.dated = look.settle(_DATED.get(language, "/"))
         self.on = look.settle(_ON.get(language, ""))
+        self.plus = look.settle(_PLUS.get(language, "[||||+]"))
         self._chosen: dict[str, str] = {}
 
     def all(self, name: str) -> list[str]:
@@ -43,11 +40,11 @@ class Phrases:
 
     def one(self, name: str) -> str:
         if name not in self._chosen:
-            look = Dice.named(self._issuer, name)
-            phrase = look.common(self.all(name))
+            luck = draw(self._issuer, name)
+            phrase = commonest_first(self.all(name), luck)
             translations = wording(self._second).get(name) if self._second else None
             if translations and name.startswith(("keys", "columns", "titles")) and len(phrase) < 24:
-                phrase = self._translation.format(phrase, look.common(translations[:3]))
+                phrase = self._translation.format(phrase, commonest_first(translations[:3], luck))
             self._chosen[name] = phrase
         return self._chosen[name]
 

@@ -10,7 +10,8 @@ from layoutgraph.training.synthetic.formats import clock, shortest
 from layoutgraph.training.synthetic.heads import title_line
 from layoutgraph.training.synthetic.items import described, item_cell
 from layoutgraph.training.synthetic.marks import Line, Pair, Row, Run, bind, joined, paired, plain
-from layoutgraph.training.synthetic.pairs import PairSetter, shared_out
+from layoutgraph.training.synthetic.pairs import PairSetter
+from layoutgraph.training.synthetic.parties import phrase
 from layoutgraph.training.synthetic.tables import Column, Table, TableStyle, cell
 from layoutgraph.training.synthetic.totals import Sums, tax_table
 from layoutgraph.training.synthetic.typeset import CENTRE, LEFT, RIGHT, Block, Pen, spread, stack, within
@@ -37,7 +38,7 @@ class Receipt:
         stretch = 1 if draft.unspaced else look.uniform(0.68, 1) if mono else look.uniform(0.8, 1.05)
         capitals = look.chance(0.6 if draft.country.code == "MY" else 0.25)
         draft.pen = Pen("mono" if mono else "sans", 10, stretch, look.triangular(1.15, 1.5, 1.15), capitals)
-        draft.width = draft.pen.measure("0") * look.pick(32, 36, 40, 42, 42, 48)
+        draft.width = draft.pen.measure("0") * look.pick(32, 38, 40, 42, 42, 48, 48, 56)
         self.draft, self.look, self.pen, self.width = draft, look, draft.pen, draft.width
         self.setter = PairSetter(draft, "till")
         self.setter.air, self.setter.key_align = self.pen.line_gap, LEFT
@@ -52,9 +53,15 @@ class Receipt:
         seller, facts = self._seller(), self._facts()
         cut = {"top": len(facts), "bottom": 0, "both": len(facts) // 2}[facts_place]
         head += look.jumbled([Block() if seller_last else seller, title, stack(facts[:cut], self.pen.line_gap)], 0.35)
-        card = self._listed(details.card_pairs(draft) + [self._charged()]) if draft.has("card_data") else Block()
+        card = self._listed([*details.card_pairs(draft), self._charged()]) if draft.has("card_data") else Block()
         tail = [taxes, card, stack(facts[cut:], self.pen.line_gap), seller if seller_last else Block()]
-        tail += [self._centred(draft.sentences("receipt_footer", 1, 3)), self._codes()]
+        tail += [self._centred(draft.sentences("receipt_footer", 1, 4)), self._codes()]
+        if look.chance(0.3):
+            tail.append(self._centred(plain(phrase(draft.language, look, 5, 25))))
+        if look.chance(0.2):
+            tail.append(self.setter.inline(details.sundry_pairs(draft, "fiscal", 1, 3), self.width))
+        if look.chance(0.12):  # the number that is called out
+            head.append(self._centred(plain(draft.dice.fill("%#[#|]")), 2))
         rule = look.pick("", "", "", "", "-", "=", "*")
         body = [
             stack(head, self.pen.size * look.uniform(0.2, 1.2)),
@@ -67,7 +74,7 @@ class Receipt:
             ruled = rule and block.height and look.chance(0.4)
             blocks += [block, self.pen.set(plain(rule * int(self.width / self.pen.measure(rule))) if ruled else [])]
         paper = stack(blocks, self.pen.line_gap + self.pen.size * look.pick(0.1, 0.5, 1, 1.2))
-        left, top = look.weighted({10: 5, 25: 3, 90: 1}) * look.uniform(0.6, 1.4), look.uniform(8, 70)
+        left, top = look.weighted({10: 5, 25: 3, 90: 1, 220: 0.5}) * look.uniform(0.6, 1.4), look.uniform(8, 70)
         return Block(paper.width + left * 2, paper.height + top + look.uniform(10, 80)).put(paper, left, top)
 
     def _centred(self, lines: list[Line], scale: float = 1.0) -> Block:
@@ -81,7 +88,7 @@ class Receipt:
 
     def _seller(self) -> Block:
         draft, look = self.draft, self.draft.look("till seller")
-        name = [[draft.name("seller")]] if look.chance(0.8) else [[draft.brand()]]
+        name = [[draft.name("seller")]] if look.chance(0.7) else [[draft.brand()]]
         postal = address_lines(draft, "seller") if look.chance(0.93) else []
         if postal and look.chance(0.3):
             postal = [joined(postal, "" if draft.unspaced else ",")]
@@ -91,6 +98,10 @@ class Receipt:
             details.contact_pairs(draft, "seller")[: look.randint(0, 2)] + details.seller_tax_pairs(draft), 0.6
         )
         lines = [*registered, *postal, *map(self.setter.line, pairs)]
+        if name[0][0].text != draft.seller.name and look.chance(0.5):  # the firm behind the shop
+            lines.insert(0, [draft.name("seller")])
+        if look.chance(0.15):
+            name.append(plain(look.pick(draft.seller.city, draft.phrases.one("values.taglines")))[0])
         return stack([self._centred(name, look.pick(1, 1, 1.2, 1.7)), self._centred(lines)], self.pen.line_gap)
 
     def _facts(self) -> list[Block]:
@@ -108,9 +119,7 @@ class Receipt:
             parts = [pen.set([[run]]) for run in look.jumbled(stamp, 0.6)]
             lines.append(spread(parts, self.width * look.pick(0.6, 1, 1), pen.measure(" ")))
         if look.chance(0.45):
-            for row in shared_out(pairs, -(-len(pairs) // 2)):
-                parts = [pen.set([self.setter.line(pair)], self.width) for pair in row]
-                lines.append(spread(parts, self.width, pen.measure(" ")))
+            lines.append(self.setter.rows(pairs, self.width, look.pick(2, 2, 3)))
         else:
             lines.append(self._listed(pairs))
         return look.jumbled(lines, 1)
@@ -124,9 +133,10 @@ class Receipt:
         letters = (
             look.pick("AB", "AB", "12", "TF", "*#") if draft.country.code != "MY" else look.pick(("SR", "ZR"), "SZ")
         )
-        rows = []
+        room = int(self.width / self.pen.measure("0")) - (0 if rest in ("above", "below") else 6 * len(names))
+        longest, rows = look.pick(60, max(10, room), max(10, room)), []
         for item in draft.bill.items:
-            text = item.description[: look.pick(40, 40, 22)].strip()
+            text = item.description[:longest].strip()
             cells = {
                 "code": item_cell("code", draft.dice.fill(article)),
                 "quantity": item_cell("quantity", draft.formats.number(item.quantity) + times, shortest(item.quantity)),
@@ -185,15 +195,20 @@ class Receipt:
         tendered = draft.formats.rounded((total / note).to_integral(ROUND_CEILING) * note) if in_cash else total
         given = draft.amount(tendered, "amount_paid" if tendered == total else "")
         means = draft.phrases.all("keys.tendered")
-        payment = [paired([Run(draft.dice.common(means[:3] if in_cash else means))], [given])]
+        given.unsure = {"total": str(total)} if tendered == total else {}
+        payment = [paired([Run(draft.dice.common(means[:3] if in_cash else means[3:] or means))], [given])]
         if tendered != total or look.chance(0.3):
             payment.append(draft.pair("change", draft.amount(tendered - total)))
+        if look.chance(0.08):
+            saved = draft.amount(draft.formats.rounded(total / draft.dice.randint(5, 20)))
+            payment.append(paired([Run(draft.phrases.one(look.pick("keys.tip", "keys.discount")))], [saved]))
         if look.chance(0.25):
             count = draft.pair("item_count", Run(str(len(draft.bill.items))))
             (payment if look.chance(0.5) else sums.before).insert(look.pick(0, 2), count)
         sums.after = payment + sums.after if look.chance(0.7) else sums.after + payment
         fill = look.chance(0.65)
-        return within(sums.block(self.pen, self.width, fill), self.width, RIGHT)
+        limit = self.width * look.pick(1, 1, 1, 0.8)
+        return within(sums.block(self.pen, limit, fill), self.width, RIGHT)
 
     def _codes(self) -> Block:
         dice, look = self.draft.dice, self.draft.look("till codes")

@@ -72,7 +72,8 @@ def write(document: SyntheticDocument, path: Path) -> None:
             text.setFont(font, size)
             text.setHorizScale(100 * (right - left) / pdfmetrics.stringWidth(word.text, font, size))
             text.setTextOrigin(left, page.height - top - (bottom - top) * _BASELINE)
-            text.textOut(word.text)
+            lone = WIDE_SCRIPT.fullmatch(word.text)  # readers that lack the font skip a character that stands alone
+            text.textOut(f"{word.text} " if lone else word.text)
         canvas.drawText(text)
         canvas.showPage()
     canvas.save()

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from layoutgraph.training.synthetic import details
 from layoutgraph.training.synthetic.addresses import logo
+from layoutgraph.training.synthetic.asides import margin_note
 from layoutgraph.training.synthetic.draft import Draft
 from layoutgraph.training.synthetic.marks import plain
 from layoutgraph.training.synthetic.pairs import PairSetter
 from layoutgraph.training.synthetic.tables import Table
-from layoutgraph.training.synthetic.typeset import CENTRE, LEFT, RIGHT, Block, spread, stack, within
+from layoutgraph.training.synthetic.typeset import CENTRE, LEFT, RIGHT, Block, spread, within
 
 
 class Sheets:
@@ -16,12 +17,14 @@ class Sheets:
         """`letterhead` tops every later page; without one, they get the logo, the number or nothing."""
         look = draft.look("sheets")
         self.draft, self._footer, self._letterhead = draft, footer, letterhead
-        self._margin, self._footer_follows = look.uniform(18, 60), look.chance(0.15)
+        self._margin, self._footer_follows = look.uniform(18, 60), look.chance(0.2)
+        self._cropped = self._footer_follows and look.chance(0.4)  # as a screenshot is
         self._footer_top = draft.paper[1] - look.uniform(28, 50) - footer.height
         self._bottom = self._footer_top - draft.pen.size * 2.5
         self._numbered = look.chance(0.3), look.chance(0.85)  # if there is one page, if there are more
         self._number_place = look.pick("top", "above footer", "bottom", "bottom"), look.pick(RIGHT, RIGHT, CENTRE, LEFT)
         self._repeats_header, self._carries = look.chance(0.8), look.chance(0.3)
+        self._note = margin_note(draft) if look.chance(0.1) else Block()
         self._pages, self._top = [Block()], self._margin
 
     @property
@@ -62,6 +65,10 @@ class Sheets:
         self.skip(self.room - block.height)
         self._put(block, 0)
 
+    def add_beside(self, block: Block, left: float) -> None:
+        """Outside the flow, from the top of the current page."""
+        self._pages[-1].put(block, left, self._margin)
+
     def add_table(self, table: Table, carried: Callable[[int], Block] | None = None) -> None:
         carried = carried if self._carries else None
         reserve = table.pen.size * 3 if carried else 0
@@ -89,6 +96,8 @@ class Sheets:
             if self._numbered[count > 1]:
                 text = draft.phrases.one("values.page").format(page=number, pages=count)
                 tops = {"top": self._margin - 14, "above footer": top - pen.size * 2, "bottom": page.height + 4}
-                page.put(stack([within(pen.set(plain(text)), draft.width, align)]), draft.left, tops[place])
-            page.width, page.height = max(draft.paper[0], page.width + 4), max(draft.paper[1], page.height + 4)
+                page.put(within(pen.set(plain(text)), draft.width, align), draft.left, tops[place])
+            height = page.height + self._margin if self._cropped else draft.paper[1]
+            page.put(self._note, draft.left, max(page.height + 2, height - 20))
+            page.width, page.height = max(draft.paper[0], page.width + 4), max(height, page.height + 4)
         return self._pages

@@ -1,16 +1,17 @@
 """Sets any table: measures its columns, fits them to a width and labels the cells."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from layoutgraph.training.synthetic.dice import Dice
 from layoutgraph.training.synthetic.marks import Line, Row, Run, bind
 from layoutgraph.training.synthetic.typeset import CENTRE, LEFT, Block, Pen, stack
 
 Cells = Mapping[str, list[Line]]  # by the name of the column
+_WIDE = "description"  # the column that wraps, and takes up the spare room
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Column:
     name: str
     label: str  # one of schema.COLUMNS
@@ -31,7 +32,7 @@ class TableStyle:
     detail_scale: float = 1.0
     detail_indent: float = 0.0
     own_line: str = ""  # "above" or "below": the wide column has a line to itself
-    widest: str = field(default="description")
+    gutter: float = 0.7  # between columns, in font sizes
 
     @classmethod
     def chosen(cls, look: Dice) -> "TableStyle":
@@ -44,6 +45,7 @@ class TableStyle:
             look.triangular(0.05, 0.95, 0.5),
             look.pick(1, 1, 0.9, 0.8),
             look.pick(0, 0, 0, 1),
+            gutter=look.uniform(0.6, 1.8),
         )
 
 
@@ -56,7 +58,6 @@ def cell(label: str, *runs: Run) -> list[Line]:
 class Table:
     def __init__(self, pen: Pen, columns: list[Column], rows: Sequence[Cells], width: float, style: TableStyle) -> None:
         self.pen, self.columns, self.style = pen, columns, style
-        self._grid = [id(column) for column in columns]
         self._fit(rows, width)
         self.gap = self.pen.line_gap + self.pen.size * style.air
         self.width = columns[-1].left + columns[-1].width
@@ -65,11 +66,11 @@ class Table:
 
     def _fit(self, rows: Sequence[Cells], width: float) -> None:
         pen, style, columns = self.pen, self.style, self.columns
-        wide = next((column for column in columns if column.name == style.widest), None)
+        wide = next((column for column in columns if column.name == _WIDE), None)
         body = [max(pen.width_of(row.get(column.name, ())) for row in rows) for column in columns]
-        gutter = pen.size * 0.7
+        gutter = pen.size * (style.gutter if len(columns) < 8 else 0.7)
         reserve = 0 if wide is None else min(body[columns.index(wide)], width * (0.05 if style.own_line else 0.22))
-        for wraps in (style.wraps_headings, True):
+        for wraps in (style.wraps_headings and len(columns) > 4, True):
             for column, cells in zip(columns, body, strict=True):
                 words = [[Run(word)] for run in column.heading for word in run.text.split()]
                 heading = pen.width_of(words if wraps else [column.heading])
@@ -90,27 +91,30 @@ class Table:
     def _header(self) -> Block:
         row, align = Row(), self.style.header_align
         blocks = []
-        for column, grid in zip(self.columns, self._grid, strict=True):
+        for column in self.columns:
             for run in bind([column.heading], "column_header")[0]:
-                run.column, run.row, run.grid_column = column.label, row, grid
+                run.column, run.row, run.grid_column = column.label, row, column
             own = column.align if align is None else align
             blocks.append((column, self.pen.spaced(1.15).set([column.heading], column.width, own), own))
         return self._levelled(blocks, self.style.header_level)
 
+    def column(self, name: str) -> Column:
+        return next(column for column in self.columns if column.name == name)
+
     def row(self, cells: Cells) -> Block:
         row, style = Row(), self.style
         blocks, apart = [], Block()
-        for column, grid in zip(self.columns, self._grid, strict=True):
+        for column in self.columns:
             lines = cells.get(column.name)
             if not lines:
                 continue
             for line in lines:
                 for run in line:
                     if run.entity.role == "value" and run.entity.key is None:
-                        run.row, run.grid_column = row, grid
-            if column.name != style.widest:
+                        run.row, run.grid_column = row, column
+            if column.name != _WIDE:
                 blocks.append((column, self.pen.set(lines, align=column.align), column.align))
-            elif style.own_line:
+            elif style.own_line and lines[0][0].column == _WIDE:
                 apart.put(self._described(lines, self.width - column.left, LEFT), column.left, 0)
             else:
                 blocks.append((column, self._described(lines, column.width, column.align), column.align))

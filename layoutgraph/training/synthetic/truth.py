@@ -18,7 +18,7 @@ _MAIN_CELLS = ("description", "quantity", "unit_price", "amount")
 class Printout:
     def __init__(self, draft: Draft, sheets: Sequence[Block]) -> None:
         self.draft, self.sheets = draft, sheets
-        self.words = [list(sheet.placed()) for sheet in sheets]
+        self.words = [sheet.placed() for sheet in sheets]
         self.runs = list(dict.fromkeys(word.run for page in self.words for word in page))
         self._settle_fields()
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
@@ -32,6 +32,9 @@ def _ems(face: Face, text: str) -> float:
     return sum(_advance(face, char) for char in text)
 
 
+_Set = tuple[str, float, float, Run, bool]  # a word in its line: text, left, width, run, glued
+
+
 class Placed(NamedTuple):
     text: str
     left: float
@@ -46,7 +49,7 @@ class Placed(NamedTuple):
 class Block:
     width: float = 0.0
     height: float = 0.0
-    words: Sequence[Placed] = ()
+    rows: Sequence[tuple[float, float, float, list[_Set]]] = ()  # lines of type: left, top, height and words
     parts: list[tuple[float, float, "Block"]] = field(default_factory=list)
 
     def put(self, part: "Block", left: float, top: float) -> "Block":
@@ -55,11 +58,17 @@ class Block:
         self.height = max(self.height, top + part.height)
         return self
 
-    def placed(self, left: float = 0.0, top: float = 0.0) -> Iterator[Placed]:
-        for text, x, y, width, height, run, glued in self.words:
-            yield Placed(text, left + x, top + y, width, height, run, glued)
+    def placed(self) -> list[Placed]:
+        words: list[Placed] = []
+        self._gather(0.0, 0.0, words)
+        return words
+
+    def _gather(self, left: float, top: float, words: list[Placed]) -> None:
+        for x, y, height, row in self.rows:
+            for text, start, width, run, glued in row:
+                words.append(Placed(text, left + x + start, top + y, width, height, run, glued))
         for x, y, part in self.parts:
-            yield from part.placed(left + x, top + y)
+            part._gather(left + x, top + y, words)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,8 +93,10 @@ class Pen:
         return _ems(self.face, text.upper() if self.capitals else text) * self.size * self.stretch
 
     def width_of(self, lines: Sequence[Line]) -> float:
-        space = self.measure(" ")
-        return max((sum(self.measure(run.text) + space for run in line) - space for line in lines), default=0.0)
+        space, widest = self.measure(" "), 0.0
+        for line in lines:
+            widest = max(widest, sum([self.measure(run.text) + run.lead * self.size + space for run in line]) - space)
+        return widest
 
     def set(self, lines: Sequence[Line], limit: float = 1e6, align: float = LEFT) -> Block:
         """The lines, wrapped at `limit`, in a block as wide as the longest."""
@@ -94,32 +105,30 @@ class Pen:
             return Block()
         ends = [row[-1][1] + row[-1][2] for row in rows]
         width, height, pitch = max(ends), self.size * LINE_HEIGHT, self.size * self.leading
-        words = [
-            Placed(text, left + (width - end) * align, number * pitch, extent, height, run, glued)
-            for number, (row, end) in enumerate(zip(rows, ends, strict=True))
-            for text, left, extent, run, glued in row
-        ]
-        return Block(width, (len(rows) - 1) * pitch + height, words)
+        placed = [((width - ends[index]) * align, index * pitch, height, row) for index, row in enumerate(rows)]
+        return Block(width, (len(rows) - 1) * pitch + height, placed)
 
-    def _wrapped(self, line: Line, limit: float) -> Iterator[list[tuple[str, float, float, Run, bool]]]:
-        space, end = self.measure(" "), 0.0
-        row: list[tuple[str, float, float, Run, bool]] = []
+    def _wrapped(self, line: Line, limit: float) -> list[list[_Set]]:
+        face, em, end = self.face, self.size * self.stretch, 0.0
+        space = _ems(face, " ") * em
+        rows: list[list[_Set]] = [[]]
         for run in line:
-            glued = run.glued
-            for word in (run.text.upper() if self.capitals else run.text).split():
-                extent = self.measure(word)
-                for piece in (word,) if extent <= limit else self._broken(word, limit):
-                    if piece is not word:
-                        extent = self.measure(piece)
-                    left = end if glued else end + space
-                    if row and left + extent > limit:
-                        yield row
-                        row = []
-                    left = left if row else 0.0
-                    row.append((piece, left, extent, run, glued))
-                    end, glued = left + extent, True
-                glued = False
-        yield row
+            glued, end = run.glued, end + run.lead * self.size
+            for number, text in enumerate((run.text.upper() if self.capitals else run.text).split("\n")):
+                if number:
+                    rows.append([])
+                for word in text.split():
+                    for piece in (word,) if _ems(face, word) * em <= limit else self._broken(word, limit):
+                        extent, left = _ems(face, piece) * em, end if glued else end + space
+                        if not rows[-1]:
+                            left = 0.0
+                        elif left + extent > limit:
+                            rows.append([])
+                            left = 0.0
+                        rows[-1].append((piece, left, extent, run, glued))
+                        end, glued = left + extent, True
+                    glued = False
+        return rows
 
     def _broken(self, word: str, limit: float) -> list[str]:
         """Chinese and Japanese break anywhere; any other word sticks out."""
