@@ -14,7 +14,7 @@ import torch
 
 from layoutgraph.errors import LayoutGraphError
 from layoutgraph.graph.vocabulary import Vocabulary
-from layoutgraph.network.config import ModelConfig
+from layoutgraph.network.config import Architecture, ModelConfig
 from layoutgraph.network.folder import ModelFolder
 from layoutgraph.network.trainable import TrainableModel
 from layoutgraph.options import Options
@@ -74,7 +74,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--steps", type=int, default=8000)
+    parser.add_argument("--steps", type=int, default=4500)
     parser.add_argument("--vectors", type=Path, help="from word_vectors.py (default: those of the shipped model)")
     parser.add_argument("--work", type=Path, default=Path("runs/work"), help="for read pages and the checkpoint")
     arguments = parser.parse_args()
@@ -84,7 +84,7 @@ def main() -> None:
 
     torch.manual_seed(arguments.seed)
     vectors = Vocabulary.from_bytes(arguments.vectors.read_bytes()) if arguments.vectors else ModelFolder().vocabulary()
-    model = TrainableModel.new(ModelConfig(), with_word_lists(vectors))
+    model = TrainableModel.new(ModelConfig(architecture=Architecture(dropout=0.1)), with_word_lists(vectors))
 
     documents = read_invoices(arguments.data / "invoices/train", arguments.work / "pages")
     held_back = [document for document in documents if is_held_back(document)]

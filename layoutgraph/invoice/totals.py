@@ -40,7 +40,7 @@ def _options(candidates: dict[str, list[Candidate]], tax_lines: list[Cells]) -> 
     tax_sums += [2 * one.amount for one in likely[:1] if one.mentions > 1]
     by_rate = [sum(_printed([line], "base") + _printed([line], "amount")) for line in tax_lines if "base" in line]
     options = [
-        _with_sums(subtotals, _printed(tax_lines, "base")),
+        _with_sums(subtotals, list(set(_printed(tax_lines, "base")))),  # two taxes may share a base
         _with_sums(taxes, _printed(tax_lines, "amount"), *map(Decimal, tax_sums)),
         [total for total in _with_sums(totals, list(map(Decimal, filter(None, by_rate)))) if total.excerpt],
         dues,
