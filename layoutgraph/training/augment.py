@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from layoutgraph.schema import FIELDS
+from layoutgraph.text.dates import is_month_name
 from layoutgraph.text.tokens import fold
 from layoutgraph.training.labels import Label, LabelledPage
 from layoutgraph.words import PageWords, Word
@@ -16,8 +18,12 @@ def is_name(word: Word, label: Label) -> bool:
     return (
         len(word.text) > 4
         and word.text.isalpha()
-        and (bool(label.fields & _NAMES) or label.columns == ("description",))
+        and (bool(label.fields & _NAMES) or _is_taught_text(word, label) or label.columns == ("description",))
     )
+
+
+def _is_taught_text(word: Word, label: Label) -> bool:
+    return bool(label.fields - FIELDS.keys()) and not is_month_name(word.text)
 
 
 def augment(labelled: LabelledPage, rng: Random, names: Sequence[str] = ()) -> LabelledPage:

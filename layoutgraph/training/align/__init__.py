@@ -9,7 +9,7 @@ from layoutgraph.training.align.items import find_rows
 from layoutgraph.training.align.meanings import plain_meanings
 from layoutgraph.training.align.pairs import label_optional_pairs, label_pairs, label_title
 from layoutgraph.training.align.search import Search
-from layoutgraph.training.align.sheet import Sheet, doubt
+from layoutgraph.training.align.sheet import Position, Sheet, doubt
 from layoutgraph.training.align.table import doubt_other_tables, label_cells, label_rest
 from layoutgraph.training.align.truth import Truth, answers
 from layoutgraph.training.labels import LabelledPage
@@ -22,6 +22,7 @@ __all__ = ["Alignment", "align"]
 class Alignment:
     pages: list[LabelledPage]  # their words are the tokens of `tokenize`
     missing: list[str]  # the fields whose value is labelled but wasn't found
+    mentions: dict[str, list[list[Position]]]  # wherever each field's value stands, whether or not it states the field
 
 
 def align(pages: Sequence[PageWords], truth: Truth, field_types: Mapping[str, ValueType] = FIELDS) -> Alignment:
@@ -47,4 +48,5 @@ def align(pages: Sequence[PageWords], truth: Truth, field_types: Mapping[str, Va
         for spot in sheet.spots:
             if spot.role is None and not spot.in_doubt:
                 spot.role, spot.keys = "other", ()
-    return Alignment(sheet.labelled(truth["kind"] if truth.get("kind") in KINDS else None), missing)
+    kind = truth["kind"] if truth.get("kind") in KINDS else None
+    return Alignment(sheet.labelled(kind), missing, sheet.mention_positions())

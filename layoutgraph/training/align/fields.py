@@ -44,6 +44,7 @@ def label_fields(search: Search, truth: Truth, field_types: Mapping[str, ValueTy
             _label_by_key(sheet, name, kind) if by_key else _unsure(name, sheet.spots)
         elif texts := answers(labels[name]):
             found = [_occurrences(search, text, kind) for text in texts]
+            sheet.mentions[name] = list(chain(*found))
             optional = may_be_absent(labels[name])
             if kind == "text":
                 _label_text(search, name, texts, found, optional=optional)

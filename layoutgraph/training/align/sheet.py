@@ -16,6 +16,8 @@ from layoutgraph.words import PageWords, Word, enclosing
 _LOOK_ALIKES = str.maketrans("oli", "011")
 _MONEY = re.compile(r"\D{0,4}\d[\d.,' ]*[.,]\d\d\D{0,4}|\W?[$€£¥￥]-?[\d.,]+\W?|[\d,]+円")
 
+Position = tuple[int, int]  # of a page in its document, and of a token on that page
+
 
 def skeleton(text: str) -> str:
     """What is left of a text when everything that OCR confuses is made alike."""
@@ -111,6 +113,7 @@ class Sheet:
         self.phrases = _top_down(Span(spot.phrase) for spot in self.spots if spot is spot.phrase[0])
         self._levels = [(phrase.page, phrase.first.middle) for phrase in self.phrases]
         self._numbers = count()
+        self.mentions: dict[str, list[Span]] = {}  # wherever each field's value stands
 
     def new_number(self) -> int:
         return next(self._numbers)
@@ -129,6 +132,10 @@ class Sheet:
         """The phrases over the span and at most `reach` text heights away, the nearest first."""
         phrases = self.phrases_between(span.page, span.top - reach * span.height, span.top)
         return [phrase for phrase in reversed(phrases) if span.gap_across(phrase) < 0.5]
+
+    def mention_positions(self) -> dict[str, list[list[Position]]]:
+        positions = {spot: (spot.page, index) for spots in self._by_page for index, spot in enumerate(spots)}
+        return {name: [[positions[spot] for spot in span] for span in spans] for name, spans in self.mentions.items()}
 
     def labelled(self, kind: Kind | None) -> list[LabelledPage]:
         labelled = []

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress, groupby
+from itertools import compress
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,24 +14,24 @@ from layoutgraph.schema import FIELDS, ValueType
 from layoutgraph.text.dates import date_readings, is_month_name
 from layoutgraph.text.tokens import fold, tokenize
 from layoutgraph.training.align import align
-from layoutgraph.training.align.truth import answers, may_be_absent
+from layoutgraph.training.align.sheet import Position
+from layoutgraph.training.align.truth import may_be_absent
 from layoutgraph.training.corpus import LabelledDocument
 from layoutgraph.training.dataset.entry import Place
 from layoutgraph.training.labels import LabelledPage
 from layoutgraph.words import PageWords
 
 _NEARLY_AS_GOOD = 0.85
-
-Position = tuple[int, int]  # of a page in its document, and of a word on that page
+_FARTHEST_KEY = 12  # tokens
 
 
 class Setting(NamedTuple):
-    """Where a figure stands, in terms that carry over to other documents."""
+    """Where a word stands, in terms that carry over to other documents."""
 
     phrase: str  # the words that lead up to it
     side: Literal["left", "above"]
     steps: int  # tokens from those words, or from the start of its own phrase
-    is_date: bool
+    form: str  # "date", "figure" or "word"
 
 
 @dataclass
@@ -39,13 +39,11 @@ class Lesson:
     document: LabelledDocument
     pages: list[LabelledPage]
     missing: list[str]  # the fields whose value wasn't found
+    mentions: dict[str, list[list[Position]]]
 
-    def mentions(self, name: str) -> set[Position]:
+    def spelling(self, name: str) -> set[Position]:
         """The words that spell the field's value, whether or not they state the field."""
-        if name in self.missing or not answers(self.document.truth["fields"].get(name)):
-            return set()
-        labels = (((n, i), label) for n, page in enumerate(self.pages) for i, label in enumerate(page.labels))
-        return {position for position, label in labels if name in label.fields or name in label.unsure}
+        return {position for mention in self.mentions.get(name, []) for position in mention}
 
     def state_only(self, name: str, chosen: set[Position]) -> None:
         """Let these words state the field, and leave its other mentions open."""
@@ -63,9 +61,9 @@ def make_lessons(documents: Sequence[LabelledDocument], types: Mapping[str, Valu
     lessons = []
     for document in documents:
         aligned = align([page.upright for page in document.pages], dict(document.truth), types)
-        lessons.append(Lesson(document, aligned.pages, aligned.missing))
+        lessons.append(Lesson(document, aligned.pages, aligned.missing, aligned.mentions))
     # The aligner knows the keys of the usual fields. Those of a user's own must be learnt from the documents.
-    own = [name for name, kind in types.items() if name not in FIELDS and kind in ("amount", "date")]
+    own = [name for name, kind in types.items() if name not in FIELDS and kind != "id"]
     settings = [_settings_of(lesson) for lesson in lessons] if own else []
     for name in own:
         _prefer_usual_settings(lessons, settings, name)
@@ -85,7 +83,7 @@ def _prefer_place(lesson: Lesson, name: str, place: Place) -> None:
         for index in _tokens_at(page, place)
     }
     if inside:
-        lesson.state_only(name, inside & lesson.mentions(name) or inside)
+        lesson.state_only(name, inside & lesson.spelling(name) or inside)
         lesson.missing = [other for other in lesson.missing if other != name]
 
 
@@ -106,34 +104,22 @@ def _prefer_usual_settings(
 
     A date under "Flight" is the flight's start every time. One in a table's column is only now and then.
     """
-    mentions = [lesson.mentions(name) for lesson in lessons]
+    spelled = [lesson.spelling(name) for lesson in lessons]
     shares = defaultdict(list)
-    for own, figures in zip(mentions, settings, strict=True):
+    for own, places in zip(spelled, settings, strict=True):
         hits = defaultdict(list)
-        for position, around in figures.items() if own else ():
+        for position, around in places.items() if own else ():
             for setting in around:
                 hits[setting].append(position in own)
         for setting, found in hits.items():
             shares[setting].append(sum(found) / len(found))
     trust = {setting: sum(found) / (len(found) + 0.5) for setting, found in shares.items()}
-    for lesson, own, figures in zip(lessons, mentions, settings, strict=True):
+    for lesson, own, places in zip(lessons, spelled, settings, strict=True):
         if own and not may_be_absent(lesson.document.truth["fields"][name]):
-            runs = _runs(lesson, own)
-            scores = [max((trust[s] for position in run for s in figures.get(position, ())), default=0) for run in runs]
+            runs = lesson.mentions[name]
+            scores = [max((trust[setting] for setting in places[run[0]]), default=0) for run in runs]
             best = (run for run, score in zip(runs, scores, strict=True) if score >= _NEARLY_AS_GOOD * max(scores))
             lesson.state_only(name, {position for run in best for position in run})
-
-
-def _runs(lesson: Lesson, positions: set[Position]) -> list[list[Position]]:
-    """The words of "5 March 2024" are one mention. Two equal words in a row are two."""
-    runs: list[list[Position]] = []
-    for number, group in groupby(sorted(positions), lambda position: position[0]):
-        words, last = lesson.pages[number].page.words, None
-        for _, index in group:
-            if last != index - 1 or words[index].text == words[index - 1].text:
-                runs.append([])
-            runs[-1].append((number, last := index))
-    return runs
 
 
 def _settings_of(lesson: Lesson) -> dict[Position, list[Setting]]:
@@ -142,24 +128,26 @@ def _settings_of(lesson: Lesson) -> dict[Position, list[Setting]]:
 
 
 def _settings(page: PageWords) -> dict[int, list[Setting]]:
-    """For each word with a digit, the nearest phrase to its left and the nearest above it."""
-    if not page.words:
-        return {}
+    """For each word, the nearest phrase to its left and the nearest above it."""
     layout = arrange(tokenize(page))
     texts, boxes = [fold(token.text) for token in layout.tokens], layout.boxes
     wordy = np.array([text.isalpha() and len(text) > 2 and not is_month_name(text) for text in texts])
-    phrases = ["".join(compress(texts[a : b + 1], wordy[a : b + 1])) for a, b in layout.node_ends.tolist()]
+    starts, ends = layout.node_ends[layout.node].T.tolist()
+
+    def phrase(first: int, last: int) -> str:
+        return "".join(compress(texts[first : last + 1], wordy[first : last + 1]))
+
     settings: dict[int, list[Setting]] = defaultdict(list)
-    for index in (index for index, text in enumerate(texts) if any(map(str.isdigit, text))):
-        token, here, steps = layout.tokens[index], index, 0
-        around, is_date = settings[token.word], bool(date_readings(token.text))
-        while not wordy[here] and (before := layout.beside[here, 0]) != here:
-            here, steps = before, steps + 1
-        if wordy[here]:
-            around.append(Setting(phrases[layout.node[here]], "left", steps, is_date))
+    for index, token in enumerate(layout.tokens):
+        around, here = settings[token.word], index
+        form = "date" if date_readings(token.text) else "figure" if any(map(str.isdigit, token.text)) else "word"
+        for steps in range(_FARTHEST_KEY):
+            if (here := layout.beside[here, 0]) != index and wordy[here]:
+                around.append(Setting(phrase(starts[here], here), "left", steps, form))
+                break
         left, top, right, _ = boxes[index]
         over = (boxes[:, 1] + boxes[:, 3] < 2 * top) & (boxes[:, 0] < right) & (boxes[:, 2] > left)
         if len(above := np.flatnonzero(wordy & over)):
-            phrase = phrases[layout.node[above[boxes[above, 3].argmax()]]]
-            around.append(Setting(phrase, "above", index - int(layout.node_ends[layout.node[index], 0]), is_date))
+            nearest = above[boxes[above, 3].argmax()]
+            around.append(Setting(phrase(starts[nearest], ends[nearest]), "above", index - starts[index], form))
     return settings
