@@ -87,7 +87,9 @@ def choose_totals(
         for name, candidate, share in zip(SUMS, best, shares, strict=True)
         if candidate
     }
-    subtotal, tax, total, _ = best
+    subtotal, tax, total, due = best
+    if paid and due and total and due.excerpt == total.excerpt:
+        del chosen["amount_due"]  # the total may stand for what is due only while nothing is paid
     if tax and total and not subtotal and not extras:
         net = Candidate(total.amount - tax.amount, 1, None)
         chosen["subtotal"] = net.value("amount", chosen["total"].confidence * chosen["tax"].confidence)

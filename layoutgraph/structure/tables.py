@@ -60,7 +60,10 @@ def _cluster(phrases: Iterable[Phrase], scores: dict[tuple[Phrase, Phrase], floa
 
 
 def find_rows(phrases: list[Phrase], links: Links) -> list[Row]:
-    return [Row(group) for group in _cluster(filter(is_cell, phrases), links["same_row"])]
+    """A value that has a key of its own is no cell, even where it lines up with a table."""
+    keyed = {value for (value, key), score in links["key_value"].items() if score > 0.5 and key.role == "key"}
+    cells = (phrase for phrase in phrases if is_cell(phrase) and phrase not in keyed)
+    return [Row(group) for group in _cluster(cells, links["same_row"])]
 
 
 def _tidy(columns: Iterable[list[Phrase]]) -> list[list[Phrase]]:

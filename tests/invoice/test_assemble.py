@@ -117,3 +117,13 @@ def test_two_invoices_in_a_file_are_never_mixed():
 def test_a_blank_page_has_no_fields_and_needs_review():
     document = decode(Draft())
     assert (document.kind, document.fields, document.review_reasons) == ("other", {}, ["no text was found"])
+
+
+def test_the_total_of_a_paid_invoice_is_not_due():
+    def total_as_due(scores, texts):
+        scores.fields[texts.index("119,00"), list(FIELDS).index("amount_due")] = 0.9
+
+    assert decode(invoice(), adjust=total_as_due).fields["amount_due"].value == 119
+    paid = invoice().pair("Bezahlt", "119,00", 19, "amount_paid")
+    assert "amount_due" not in decode(paid, adjust=total_as_due).fields
+    assert decode(paid.pair("Offen", "0,00", 20, "amount_due"), adjust=total_as_due).fields["amount_due"].value == 0
