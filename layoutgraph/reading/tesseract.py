@@ -37,9 +37,12 @@ class Tesseract:
         self._languages = languages
 
     def read(self, pixels: np.ndarray, share: float = 1) -> Recognised:
-        centres, _, size = glyphs(pixels)
-        scale = min(GLYPH_SIZE / size if size else 1, 3, math.sqrt(MOST_PIXELS / grey_of(pixels).size))
-        page = _cleaned(scaled(grey_of(pixels), scale))
+        grey = grey_of(pixels)
+        if np.median(grey[::4, ::4]) < min(grey.mean(), 60):  # light ink on a dark page
+            grey = 255 - grey
+        centres, _, size = glyphs(grey)
+        scale = min(GLYPH_SIZE / size if size else 1, 3, math.sqrt(MOST_PIXELS / grey.size))
+        page = scaled(grey, scale)
         angle = _direction(centres, size) if size else 0
         reading = self._read_at(page, angle, scale)
         if reading.illegible > 0.4:
@@ -53,7 +56,7 @@ class Tesseract:
         size = round(new_width), round(new_height)
         turn = cv2.getRotationMatrix2D((width / 2, height / 2), math.degrees(angle), 1)
         turn[:, 2] += (size[0] - width) / 2, (size[1] - height) / 2
-        level = cv2.warpAffine(page, turn, size, borderValue=(255,))
+        level = _cleaned(cv2.warpAffine(page, turn, size, borderMode=cv2.BORDER_REPLICATE))
         try:
             hocr = pytesseract.image_to_pdf_or_hocr(level, self._languages, LAYOUT, extension="hocr", timeout=SECONDS)
         except RuntimeError as error:
@@ -71,15 +74,12 @@ class Tesseract:
 
 
 def _cleaned(grey: np.ndarray) -> np.ndarray:
-    """Dark ink on white paper, without shadows or rules."""
-    usual = np.median(grey[::4, ::4])
-    if usual < 60 and usual < grey.mean():
-        grey = 255 - grey
+    """The ink on white paper, without shadows or rules."""
     paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((2 * GLYPH_SIZE + 1,) * 2, np.uint8))
     even = cv2.divide(grey, paper, scale=255)
     for shape in ((1, 4 * GLYPH_SIZE + 1), (4 * GLYPH_SIZE + 1, 1)):
         rules = cv2.morphologyEx(even, cv2.MORPH_CLOSE, np.ones(shape, np.uint8))
-        even = cv2.divide(even, rules.clip(1), scale=255) | np.uint8(255) * (rules == 0)
+        even[cv2.erode(rules, np.ones((3, 3), np.uint8)) < 170] = 255
     return even
 
 
@@ -110,7 +110,7 @@ def _words(element: ElementTree.Element, line: dict[str, list[float]]) -> Iterat
     slope, offset = line.get("baseline", (0, 0))
     size = line["x_size"][0] / 0.93  # which is from the ascenders' top to the descenders' foot
     for start, end in outside_leaders(text):
-        if text[start:end].strip("|_"):
+        if text[start:end].strip("|_") and (word["x_wconf"][0] > 30 or len(text) > 2):  # or it is a speck
             x = left + (right - left) * (start + end) / (2 * len(text))
             baseline = min(max(line["bbox"][3] + offset + slope * (x - line["bbox"][0]), top), bottom + size / 2)
             y, width = baseline - (ASCENT - DESCENT) / 2 * size, (right - left) * (end - start) / len(text)

@@ -13,12 +13,12 @@ from layoutgraph.reading.pixels import glyphs
 from layoutgraph.reading.ppocr.crop import Crop, Picture
 from layoutgraph.reading.ppocr.detect import Detector
 from layoutgraph.reading.ppocr.models import TURN_CLASSIFIER, as_input, session, wheel_model
-from layoutgraph.reading.ppocr.recognise import CROP_HEIGHT, Character, Recogniser
+from layoutgraph.reading.ppocr.recognise import COLUMN, CROP_HEIGHT, Character, Recogniser
+from layoutgraph.reading.ppocr.spelling import respelt
 from layoutgraph.reading.ppocr.split import split, type_of
 from layoutgraph.reading.ppocr.strays import stray_strips
 from layoutgraph.reading.ppocr.strips import Strip
 from layoutgraph.reading.source import check_words
-from layoutgraph.reading.spelling import respelt
 
 LEGIBLE = 0.5  # a line whose characters are less sure than this on average is not text
 SAMPLE_WIDTH = 192  # the part of a line that tells which way is up, in pixels of its crop
@@ -72,7 +72,12 @@ class PPOCR:
 
     def _read_strip(self, picture: Picture, strip: Strip) -> _Reading:
         crop = picture.crop(strip)
-        return _Reading(strip, crop, self._recogniser.read(crop.pixels))
+        characters = self._recogniser.read(crop.pixels)
+        if _is_worth_stretching(characters, crop.pixels.shape[1]):
+            again = self._recogniser.read_stretched(crop.pixels)
+            if _confidence(again) > _confidence(characters) and len(again) >= len(characters):
+                characters = again
+        return _Reading(strip, crop, characters)
 
     def _upside_down(self, crops: list[np.ndarray]) -> bool:
         """A small classifier clears most pages; where it has doubts, the recogniser tries both ways."""
@@ -92,6 +97,14 @@ class PPOCR:
 
 def _confidence(characters: list[Character]) -> float:
     return sum(character.confidence for character in characters) / max(1, len(characters))
+
+
+def _is_worth_stretching(characters: list[Character], width: int) -> bool:
+    """Narrow type leaves the recogniser too few columns for its characters. A short line costs little to try again."""
+    if len(characters) < 2 or _confidence(characters) < LEGIBLE:
+        return False
+    weakest, pitch = min(character.confidence for character in characters), width / len(characters)
+    return weakest < 0.8 and (pitch < 2 * COLUMN or len(characters) < 16)
 
 
 def _is_sure(characters: list[Character]) -> bool:
@@ -118,5 +131,5 @@ def _words(reading: _Reading) -> Line:
         (left, right), (top, bottom) = (end.tolist() for end in ends)
         width, angle = math.hypot(right - left, bottom - top), math.atan2(bottom - top, right - left)
         x, y, height = (left + right) / 2, (top + bottom) / 2, LINE_HEIGHT * size * across
-        words.append(Found(respelt(span.text), x, y, width, height, angle, round(span.confidence, 4)))
+        words.append(Found(respelt(span.text, span.confidence), x, y, width, height, angle, round(span.confidence, 4)))
     return words

@@ -3,12 +3,14 @@
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 
 from layoutgraph.reading.ppocr.models import RARE_CHARACTERS, RECOGNISER, as_input, session
 
 CROP_HEIGHT = 48
 COLUMN = 8  # the recogniser gives a character or a blank for each column of this many pixels
+STRETCH = 1.35
 CLEAR_LOGIT = 15  # where no common character scores this, the rare ones are scored too
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0xFFE5: 0xA5, 0xFFE1: 0xA3}
@@ -49,6 +51,11 @@ class Recogniser:
                 space = 0.0
             previous = text
         return characters
+
+    def read_stretched(self, crop: np.ndarray) -> list[Character]:
+        width = round(STRETCH * crop.shape[1] / COLUMN) * COLUMN
+        characters = self.read(cv2.resize(crop, (width, CROP_HEIGHT)))
+        return [character._replace(x=character.x * crop.shape[1] / width) for character in characters]
 
     def _columns(self, crop: np.ndarray) -> list[tuple[str, float, float]]:
         """For each column: the likeliest character, its probability, and that of a space."""

@@ -41,6 +41,8 @@ def split(characters: list[Character], ink: np.ndarray) -> Iterator[Span]:
     starts = [
         n for n in range(1, len(characters)) if _is_break(characters[n - 1], characters[n], widths[n], usual, pitch)
     ]
+    if len(starts) == len(characters) - 1 >= 3 and all(character.text.isalpha() for character in characters):
+        starts = [n for n in starts if widths[n] > 1.6 * usual]  # spaced out, as in "I N V O I C E"
     for first, stop in pairwise([0, *starts, len(characters)]):
         for start, end in outside_leaders("".join(character.text for character in characters[first:stop])):
             word = characters[first + start : first + end]
