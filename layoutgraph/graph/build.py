@@ -6,6 +6,7 @@ import numpy as np
 
 from layoutgraph.graph import context, edges
 from layoutgraph.graph.lines import Layout
+from layoutgraph.graph.spectrum import Laplacian, spectrum
 from layoutgraph.graph.spelling import SPELLING_FEATURES, spelling
 from layoutgraph.graph.vocabulary import Vocabulary
 from layoutgraph.text.tokens import fold
@@ -30,10 +31,16 @@ class Graph(NamedTuple, Generic[Array]):
     node_features: Array  # [N, NODE_FEATURES]
     neighbours: Array  # [N, K] nodes; a node pads its list with itself
     edge_features: Array  # [N, K, EDGE_FEATURES]
-    edge_index: Array  # [2, edges] nodes; the sparse graph that the convolutions run on
+    edge_index: Array  # [2, edges] nodes; the sparse graph that the convolutions run on, sorted
+    # Empty unless the layer is spectral.
+    bands: Array  # [bands, BAND] nodes
+    eigenvalues: Array  # [bands, BAND]
+    fourier: Array  # [bands, 2, BAND, BAND]: into the eigenbasis, and back
 
 
-def build_graph(layout: Layout, vocabulary: Vocabulary, neighbour_count: int) -> Graph[np.ndarray]:
+def build_graph(
+    layout: Layout, vocabulary: Vocabulary, neighbour_count: int, laplacian: Laplacian | None = None
+) -> Graph[np.ndarray]:
     texts = [token.text for token in layout.tokens]
     folded = [fold(text) for text in texts]
     grams, spelt, amounts, wordy = (np.array(column) for column in zip(*map(spelling, texts), strict=True))
@@ -50,6 +57,8 @@ def build_graph(layout: Layout, vocabulary: Vocabulary, neighbour_count: int) ->
     neighbours, ranks = edges.find_neighbours(boxes, wordy_nodes, neighbour_count)
     seen: dict[str, int] = {}
     node_texts = np.array([seen.setdefault("".join(folded[a : b + 1]), len(seen)) for a, b in ends.tolist()])
+    edge_index = edges.nearest_edges(neighbours, ranks)
+    bands, eigenvalues, fourier = spectrum(edge_index, len(boxes), laplacian)
     return Graph(
         grams=grams,
         vectors=np.array([vocabulary.vector(word) for word in folded]),
@@ -61,5 +70,8 @@ def build_graph(layout: Layout, vocabulary: Vocabulary, neighbour_count: int) ->
         node_features=context.node_features(layout, boxes, ranks, unit),
         neighbours=neighbours,
         edge_features=edges.edge_features(boxes, neighbours, ranks, node_texts, unit),
-        edge_index=edges.nearest_edges(neighbours, ranks),
+        edge_index=edge_index,
+        bands=bands,
+        eigenvalues=eigenvalues,
+        fourier=fourier,
     )

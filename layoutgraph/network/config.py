@@ -1,17 +1,23 @@
 """What a model folder says about itself, and what its network gives back."""
 
-from typing import Generic, Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, Field
+import numpy as np
+from pydantic import BaseModel, Field, model_validator
 
-from layoutgraph.graph.build import FEATURE_VERSION, Array
+from layoutgraph.graph.build import FEATURE_VERSION, Array, Graph, build_graph
+from layoutgraph.graph.lines import Layout
+from layoutgraph.graph.spectrum import Laplacian
+from layoutgraph.graph.vocabulary import Vocabulary
 from layoutgraph.schema import FIELDS, ValueType
 
 FORMAT_VERSION = 1
 
+Layer = Literal["gcn", "sage", "gat", "cheb", "spectral", "none"]
+
 
 class Architecture(BaseModel, frozen=True):
-    layer: Literal["gcn", "sage", "gat", "cheb", "spectral", "none"] = "sage"
+    layer: Layer = "sage"
     depth: int = Field(5, ge=1)
     width: int = 128
     edge_width: int = 48
@@ -19,6 +25,21 @@ class Architecture(BaseModel, frozen=True):
     geometry: bool = True  # whether messages know where their neighbour lies
     residual: bool = True
     dropout: float = 0.0
+    aggregator: Literal["mean", "pool", "lstm"] = "mean"  # sage
+    sample: int | None = Field(None, ge=1, le=64)  # sage: hear this many drawn neighbours, rather than all
+    heads: int = Field(4, ge=1)  # gat
+    order: int = Field(2, ge=1)  # cheb: the polynomial's degree, and so its reach in hops
+    laplacian: Laplacian = "symmetric"  # spectral
+
+    @model_validator(mode="after")
+    def _heads_share_the_width(self) -> Self:
+        if self.layer == "gat" and self.width % self.heads:
+            raise ValueError(f"a width of {self.width} can't be shared among {self.heads} heads")
+        return self
+
+    def graph_of(self, layout: Layout, vocabulary: Vocabulary) -> Graph[np.ndarray]:
+        """The page as this architecture takes it."""
+        return build_graph(layout, vocabulary, self.neighbours, self.laplacian if self.layer == "spectral" else None)
 
 
 class ModelConfig(BaseModel, frozen=True):

@@ -9,7 +9,7 @@ from layoutgraph.graph.edges import EDGE_FEATURES
 from layoutgraph.graph.spelling import GRAM_BUCKETS
 from layoutgraph.graph.vocabulary import VECTOR_SIZE
 from layoutgraph.network.config import Architecture, Scores
-from layoutgraph.network.layers import GeometricMessage, LinkScorer, add_up, convolution, gather
+from layoutgraph.network.layers import GeometricMessage, LinkScorer, add_up, convolution, convolve, gather
 from layoutgraph.schema import COLUMNS, KINDS, LINKS, ROLES
 
 _GRAM_WIDTH, _SUMMARY_WIDTH = 40, 48
@@ -66,20 +66,20 @@ class PageSummary(nn.Module):
 class Block(nn.Module):
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
-        width, connected = architecture.width, architecture.layer != "none"
+        width, connected = architecture.width, architecture.layer != "none" or architecture.geometry
         self.residual = architecture.residual
         self.norm, self.dropout = nn.LayerNorm(width), nn.Dropout(architecture.dropout)
-        self.convolution = convolution(architecture) if connected else None
+        self.convolution = convolution(architecture)
         self.summary = PageSummary(width, width) if connected else None
-        self.geometry = (
-            GeometricMessage(width, architecture.edge_width) if connected and architecture.geometry else None
-        )
+        self.geometry = GeometricMessage(width, architecture.edge_width) if architecture.geometry else None
         self.feed_forward = nn.Sequential(nn.LayerNorm(width), _feed_forward(width, 2 * width, width))
 
     def forward(self, nodes: Tensor, edges: Tensor, graph: Graph[Tensor], pages: Tensor) -> tuple[Tensor, Tensor]:
-        if self.convolution is not None and self.summary is not None:
+        if self.summary is not None:
             normed = self.norm(nodes)
-            heard = self.convolution(normed, graph.edge_index) + pages.T @ self.summary(normed, pages)
+            heard = pages.T @ self.summary(normed, pages)
+            if self.convolution is not None:
+                heard = heard + convolve(self.convolution, normed, graph)
             if self.geometry is not None:
                 message, edges = self.geometry(normed, edges, graph.neighbours)
                 heard = heard + message

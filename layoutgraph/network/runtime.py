@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 import onnxruntime
 
-from layoutgraph.graph.build import Graph, build_graph
+from layoutgraph.graph.build import Graph
 from layoutgraph.graph.lines import Layout, arrange
 from layoutgraph.graph.vocabulary import Vocabulary
 from layoutgraph.network.config import ModelConfig, Scores
@@ -37,7 +37,7 @@ def score_page(page: PageWords, model: Model) -> ScoredPage | None:
     if not tokens:
         return None
     layout = arrange(tokens)
-    graph = build_graph(layout, model.vocabulary, model.config.architecture.neighbours)
+    graph = model.config.architecture.graph_of(layout, model.vocabulary)
     return ScoredPage(layout, graph.neighbours, model.score(graph))
 
 

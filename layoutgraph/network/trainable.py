@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.export import Dim
 
-from layoutgraph.graph.build import Graph, build_graph
+from layoutgraph.graph.build import Graph
 from layoutgraph.graph.lines import arrange
 from layoutgraph.graph.vocabulary import Vocabulary
 from layoutgraph.network.config import ModelConfig, Scores
@@ -62,10 +62,13 @@ class TrainableModel:
         write_folder(path, self.config, files | {WEIGHTS: safetensors.torch.save(weights)})
 
     def _export(self) -> bytes:
-        corners = [(70 * (n % 3) + 22 * (n // 15), 14 * (n // 3 % 5)) for n in range(29)]
+        # A size of 1 would be taken for a constant, so the sample has several bands.
+        corners = [(70 * (n % 3) + 22 * (n // 3 % 2), 14 * (n // 6)) for n in range(599)]
         tokens = [Token("word", (x, y, x + 20, y + 10), 0, glued=False) for x, y in corners]
-        sample = build_graph(arrange(tokens), self.vocabulary, self.config.architecture.neighbours)
-        sizes = tuple({int(name == "edge_index"): Dim.DYNAMIC} for name in Graph._fields)
+        sample = self.config.architecture.graph_of(arrange(tokens), self.vocabulary)
+        sizes = tuple(
+            {int(name == "edge_index"): Dim.DYNAMIC} if array.size else None for name, array in sample._asdict().items()
+        )
         logging.getLogger("torch.onnx").setLevel(logging.ERROR)
         with warnings.catch_warnings(action="ignore"):
             program = torch.onnx.export(

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from layoutgraph.graph.build import Array, Graph, build_graph
+from layoutgraph.graph.build import Array, Graph
 from layoutgraph.graph.lines import Layout, arrange
 from layoutgraph.network.config import Scores
 from layoutgraph.network.runtime import Model
@@ -95,7 +95,7 @@ def make_targets(
 def make_example(page: LabelledPage, model: Model, opens: bool | None = None) -> Example[np.ndarray]:
     """`page` must have words. `opens` says whether it is the first page of its document."""
     layout = arrange(tokenize(page.page))
-    graph = build_graph(layout, model.vocabulary, model.config.architecture.neighbours)
+    graph = model.config.architecture.graph_of(layout, model.vocabulary)
     return Example(graph, make_targets(layout, graph.neighbours, page, list(model.config.fields), opens))
 
 
@@ -104,7 +104,9 @@ def collate(examples: Sequence[Example[np.ndarray]], device: torch.device) -> Ba
     shifted, words, nodes = [], 0, 0
     for graph, _ in examples:
         word_indices = {name: getattr(graph, name) + words for name in ("beside", "node_ends")}
-        node_indices = {name: getattr(graph, name) + nodes for name in ("word_node", "neighbours", "edge_index")}
+        node_indices = {
+            name: getattr(graph, name) + nodes for name in ("word_node", "neighbours", "edge_index", "bands")
+        }
         shifted.append(graph._replace(**word_indices, **node_indices))
         words, nodes = words + len(graph.grams), nodes + len(graph.neighbours)
 
