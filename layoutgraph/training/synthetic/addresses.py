@@ -24,7 +24,8 @@ def address_lines(draft: Draft, side: str) -> list[Line]:
     """`side` is "seller" or "buyer". A country's name comes along where the two are in different ones."""
     look, owner = draft.look(f"address {side}"), draft.seller if side == "seller" else draft.buyer
     texts = list(owner.address)
-    if look.chance(0.15 if draft.buyer.country is draft.country else 0.85) and not owner.country.unspaced:
+    at_home = 0.02 if draft.head == "till" else 0.15
+    if look.chance(at_home if draft.buyer.country is draft.country else 0.85) and not owner.country.unspaced:
         texts.append(look.common(owner.country.names))
     draft.printed.add(f"{side}_address")
     fields = {f"{side}_address": ", ".join(texts)}
@@ -44,7 +45,7 @@ def logo(draft: Draft, limit: float, align: float = LEFT) -> Block:
     if manner == "picture":
         return Block(min(limit, pen.size * 4), pen.size * 2)
     run = draft.brand() if manner == "brand" else draft.name("seller")
-    run.text = look.pick(str, str, str, str.upper, str.upper, str.lower)(run.text)
+    run.text = look.pick(run.text, run.text, run.text, run.text.upper(), run.text.upper(), run.text.lower())
     if manner == "name":
         draft.printed.add("seller_name")
     length = pen.width_of([[run]])

@@ -13,7 +13,13 @@ from layoutgraph.training.synthetic.parties import made_up, phrase
 from layoutgraph.training.synthetic.phrases import Phrases
 
 ZERO = Decimal(0)
-_PRICES = {"food": (1.5, 28), "grocery": (0.4, 12), "hotel": (4, 260), "utility": (0.1, 60), "software": (3, 400)}
+_PRICES: dict[str, tuple[float, float]] = {
+    "food": (1.5, 28),
+    "grocery": (0.4, 12),
+    "hotel": (4, 260),
+    "utility": (0.1, 60),
+    "software": (3, 400),
+}
 _VARIANTS = "[@@-%##|%#0 [ml|g|mm|cm]|%[ kg| m|L|x]|@%##|(%#)|[S|M|XL|Pro|Plus|II]|%#x%#|20[1|2]#|- @@%###]"
 
 
@@ -132,7 +138,7 @@ class Biller:
             sums[item.rate] = sums.get(item.rate, ZERO) + item.amount
         largest = max(sums, key=sums.__getitem__)
         sums[largest] += bill.fee - bill.discount + (bill.shipping if taxes_shipping else ZERO)
-        parts = (in_parts and self.country.tax_parts) or {"": 1}
+        parts = (in_parts and self.country.tax_parts) or {"": 1.0}
         for rate, amount in sums.items():
             base = amount - self._tax(amount, rate, True) if bill.gross_prices else amount
             for name, share in parts.items():
@@ -180,8 +186,7 @@ class Biller:
             wants_details = self.has("details") and dice.chance(0.7)
             details = [self._detail() for _ in range(dice.pick(1, 1, 1, 2, 2, 4) if wants_details else 0)]
             quantity = self._quantity(trade)
-            low, high = _PRICES.get(trade, (2, 1500))
-            high *= 1 if trade in _PRICES else dearness
+            low, high = _PRICES.get(trade, (2, 1500 * dearness))
             price = self._price(low, max(2 * low, high / float(quantity) ** 0.5), round_prices)
             if trade == "hotel":  # every night costs the same
                 price = nightly.setdefault(description, price)

@@ -147,7 +147,7 @@ FAMILIES = (
     Family("receipt", 14, {"till": 1}, ("food", "grocery", "food", "grocery", "goods"),
            {"gross_prices": 0.9, "paid": 1, "single_units": 0.3, "shipping": 0, "discount": 0.1, "untaxed": 0.08,
             "private_seller": 0, "details": 0.15, "card_data": 0.5, "tax_table": 0.55, "due_date": 0,
-            "purchase_order": 0, "previous_balance": 0, "sections": 0, "bank": 0, "code": 0.25},
+            "purchase_order": 0, "previous_balance": 0, "bank": 0},
            trade_name="[{}|{}|{} Market|Café {}|Restaurant {}|{} Bar|{} Store|Bistro {}]",
            favoured=_in("MY", 220) | _in("DE CN JP", 20)),
     Family("other", 3.3, {"other": 1}),

@@ -111,7 +111,7 @@ class Ending:
             "card": draft.has("card_data"),
             "fiscal": look.chance(0.35 if draft.head in ("form", "list") else 0.04),
             "legal": look.chance(0.05 if family == "minimal" else 0.35),
-            "terms": look.chance(0.03 if family == "minimal" else 0.28),
+            "terms": look.chance(0.03 if family == "minimal" else 0.36),
         }
         return look.jumbled([name for name, wish in wanted.items() if wish], 1)
 
@@ -146,7 +146,8 @@ class Ending:
                 return sums.rows(table)
         totals = sums.block(pen, width * look.uniform(0.3, 0.5), fill=look.chance(0.5))
         count = look.pick(0, 0, 1, 2, 3) if draft.head != "letter" or draft.has("ledger") else look.pick(0, 0, 0, 0, 1)
-        limit, aside = width - totals.width - pen.size * 3, []
+        limit = width - totals.width - pen.size * 3
+        aside: list[Block] = []
         while self._names and len(aside) < count and limit > width * 0.3:
             if self._names[0] == "taxes" and self._taxes.width > limit:
                 break

@@ -79,7 +79,7 @@ def other_pages(draft: Draft) -> list[Block]:
             draft, "ship_to" if sort == "delivery" else "buyer", width * 0.45, headed=sort == "delivery"
         )
         blocks.append(spread([buyer, setter.set(facts, width * 0.45)], width, pen.size))
-    if sort != "letter" or look.chance(0.5):
+    if look.chance(0.5 if sort == "letter" else 0.93):
         blocks.append(title)
     if sort == "letter":
         blocks += [pen.set(draft.sentences("greeting"), width)] + [_prose(draft, "prose", width) for _ in range(3)]

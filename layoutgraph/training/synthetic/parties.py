@@ -54,7 +54,7 @@ def _faker(locale: str) -> Faker:
 
 def _seeded_faker(country: Country, dice: Dice) -> Faker:
     faker = _faker(country.faker)
-    faker.random = dice
+    faker.random = dice  # type: ignore[attr-defined]
     return faker
 
 

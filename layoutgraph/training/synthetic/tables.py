@@ -81,7 +81,7 @@ class Table:
         shrink = min(1.0, width / needed)
         self.pen, gutter, spare = pen.scaled(shrink), gutter * shrink, max(0.0, width - needed)
         if wide is not None:
-            wish = max(spare * (1 - style.evenness), min(spare * 0.6, body[columns.index(wide)] - wide.width))
+            wish = max(spare * (1 - style.evenness), min(spare * 0.8, body[columns.index(wide)] - wide.width))
             wide.width, spare = wide.width + wish, spare - wish
         left, share = 0.0, spare / max(1, len(columns) - (wide is not None))
         for column in columns:

@@ -129,9 +129,10 @@ class Sums:
         return [paired(key, [amount])]
 
     def _settlement(self) -> list[Pair]:
-        draft, bill, pairs = self.draft, self.draft.bill, []
+        draft, bill = self.draft, self.draft.bill
         if draft.head == "till":
-            return pairs
+            return []
+        pairs = []
         if bill.withheld:
             pairs.append(draft.pair("withholding", self._figure(-bill.withheld if self._minus else bill.withheld)))
         if bill.previous_balance:

@@ -14,7 +14,7 @@ from layoutgraph.training.synthetic.countries import countries
 from layoutgraph.training.synthetic.draft import Draft
 from layoutgraph.training.synthetic.families import FAMILIES
 
-SEEDS = range(int(os.environ.get("SYNTHETIC_SEEDS", "500")))
+SEEDS = range(500)
 
 
 @pytest.fixture(scope="module")
