@@ -16,6 +16,16 @@ class Glyphs(NamedTuple):
     extents: np.ndarray  # widths and heights
     size: float  # their usual longer side; 0 if there are too few to tell
 
+    def direction(self) -> float:
+        """Roughly the angle of the lines, up to a half turn: a letter's nearest neighbour is beside it."""
+        if not self.size:
+            return 0
+        centres = self.centres[self.extents.max(1) > 0.6 * self.size][:10_000] @ (1, 1j)
+        offsets = centres - centres[:: len(centres) // 100 + 1, None]
+        nearest = offsets[np.arange(len(offsets)), np.where(offsets != 0, np.abs(offsets), np.inf).argmin(1)]
+        mean = np.exp(2j * np.angle(nearest)).mean()
+        return float(np.angle(mean)) / 2 if abs(mean) > 0.3 else 0
+
 
 def grey_of(pixels: np.ndarray) -> np.ndarray:
     return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels

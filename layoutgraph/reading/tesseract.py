@@ -12,7 +12,7 @@ import pytesseract
 from layoutgraph.errors import InputError, SetupError
 from layoutgraph.reading.engine import Recognised
 from layoutgraph.reading.page import ASCENT, DESCENT, LINE_HEIGHT, Found, Line, outside_leaders
-from layoutgraph.reading.pixels import glyphs, grey_of, scaled
+from layoutgraph.reading.pixels import Glyphs, glyphs, grey_of, scaled
 
 GLYPH_SIZE = 20  # pixels; Tesseract misreads smaller letters, and is only slower on larger ones
 MOST_PIXELS = 16e6
@@ -40,10 +40,10 @@ class Tesseract:
         grey = grey_of(pixels)
         if np.median(grey[::4, ::4]) < min(grey.mean(), 60):  # light ink on a dark page
             grey = 255 - grey
-        centres, _, size = glyphs(grey)
-        scale = min(GLYPH_SIZE / size if size else 1, 3, math.sqrt(MOST_PIXELS / grey.size))
+        letters = glyphs(grey)
+        scale = min(GLYPH_SIZE / letters.size if letters.size else 1, 3, math.sqrt(MOST_PIXELS / grey.size))
         page = scaled(grey, scale)
-        angle = _direction(centres, size) if size else 0
+        angle = _direction(letters) if letters.size else 0
         reading = self._read_at(page, angle, scale)
         if reading.illegible > 0.4:
             turned = self._read_at(page, angle + math.pi, scale)
@@ -83,19 +83,15 @@ def _cleaned(grey: np.ndarray) -> np.ndarray:
     return even
 
 
-def _direction(centres: np.ndarray, size: float) -> float:
-    """The angle of the lines, up to a half turn: a letter's nearest neighbour is beside it, and rows are sharp."""
-    points = centres[:: len(centres) // 4000 + 1]
-    offsets = centres[None] - points[:: len(points) // 100 + 1, None]
-    distances = np.hypot(offsets[..., 0], offsets[..., 1])
-    nearest = offsets[np.arange(len(offsets)), np.where(distances > 0, distances, np.inf).argmin(1)]
-    rough = np.angle(np.exp(2j * np.arctan2(nearest[:, 1], nearest[:, 0])).sum()) / 2
+def _direction(letters: Glyphs) -> float:
+    """The angle of the lines, up to a half turn: that at which the letters fall into the sharpest rows."""
+    points = letters.centres[:: len(letters.centres) // 4000 + 1]
 
     def sharpness(angle: float) -> float:
         across = points[:, 1] * math.cos(angle) - points[:, 0] * math.sin(angle)
-        return float((np.bincount(((across - across.min()) * 3 / size).astype(int)) ** 2).sum())
+        return float((np.bincount(((across - across.min()) * 3 / letters.size).astype(int)) ** 2).sum())
 
-    return float(max(rough + np.radians(np.arange(-10, 10, 0.1)), key=sharpness))
+    return float(max(letters.direction() + np.radians(np.arange(-10, 10, 0.1)), key=sharpness))
 
 
 def _lines(hocr: bytes) -> Iterator[Line]:

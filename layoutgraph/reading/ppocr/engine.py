@@ -2,6 +2,7 @@
 
 import math
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,11 @@ class _Reading(NamedTuple):
     def confidence(self) -> float:
         return _confidence(self.characters)
 
+    @property
+    def room(self) -> float:
+        """The line's length in heights; each holds two or three letters."""
+        return self.strip.length / self.strip.height
+
 
 class PPOCR:
     def __init__(self, threads: int, limits: Limits) -> None:
@@ -43,7 +49,7 @@ class PPOCR:
 
     def read(self, pixels: np.ndarray, share: float = 1) -> Recognised:
         letters = glyphs(pixels)
-        strips = self._detector.find(pixels, share, letters.size)
+        strips = self._detector.find(pixels, share, letters)
         if not strips:
             return Recognised([], 0)
         check_words(len(strips), self._limits)
@@ -56,19 +62,29 @@ class PPOCR:
         ):
             strips, direction = [strip.reversed() for strip in strips], direction + math.pi
 
-        def read_line(strip: Strip) -> tuple[Line, bool]:
-            crosswise = math.cos(strip.angle - direction) < 0.5  # in a margin, it may run up or down
-            tries = [self._read_strip(picture, way) for way in ([strip, strip.reversed()] if crosswise else [strip])]
-            reading = max(tries, key=lambda reading: reading.confidence * len(reading.characters) ** 0.2)
-            return _words(reading) if reading.confidence > LEGIBLE else [], _is_illegible(reading)
-
         with ThreadPoolExecutor(self._threads) as pool:
-            results = list((pool.map if self._threads > 1 else map)(read_line, strips))
-        lengths = np.array([strip.length / strip.height for strip in strips])
-        illegible = lengths[[failed for _, failed in results]].sum() / (lengths.sum() + 20)
-        strays = (self._read_strip(picture, picture.framed(strip)) for strip in stray_strips(strips, letters))
-        lines = [line for line, _ in results] + [_words(stray) for stray in strays if _is_sure(stray.characters)]
-        return Recognised([line for line in lines if line], float(illegible))
+            each = pool.map if self._threads > 1 else map
+            readings = [reading for reading in each(partial(self._read_line, picture, direction), strips) if reading]
+        taken = [reading.strip for reading in readings if reading.confidence > LEGIBLE or reading.room > 2.5]
+        strays = stray_strips(taken, letters, direction)
+        guesses = [self._read_strip(picture, picture.framed(strip)) for strip in strays]
+        lines = [_words(reading) for reading in readings if reading.confidence > LEGIBLE]
+        lines += [_words(guess) for guess in guesses if _is_sure(guess.characters)]
+        unread = sum(reading.room for reading in readings if _is_illegible(reading))
+        return Recognised([line for line in lines if line], unread / (sum(reading.room for reading in readings) + 20))
+
+    def _read_line(self, picture: Picture, direction: float, strip: Strip) -> _Reading | None:
+        """Text across the page's lines may run up or down. A tight column of digits only looks like such text."""
+        if math.cos(strip.angle - direction) > 0.5:
+            return self._read_strip(picture, strip)
+        tries = [self._read_strip(picture, way) for way in (strip, strip.reversed())]
+        best = max(tries, key=lambda reading: reading.confidence * len(reading.characters) ** 0.2)
+        dense = len(best.characters) > 1.4 * best.room
+        return (
+            best
+            if best.confidence > 0.8 and (dense or sum(letter.text.isalpha() for letter in best.characters) > 3)
+            else None
+        )
 
     def _read_strip(self, picture: Picture, strip: Strip) -> _Reading:
         crop = picture.crop(strip)
@@ -115,8 +131,7 @@ def _is_sure(characters: list[Character]) -> bool:
 
 def _is_illegible(reading: _Reading) -> bool:
     """In a script that it doesn't know, the recogniser skips most letters and is unsure of the rest."""
-    room = reading.strip.length / reading.strip.height
-    return room > 2.5 and (reading.confidence < 0.8 or len(reading.characters) < 0.7 * room)
+    return reading.room > 2.5 and (reading.confidence < 0.8 or len(reading.characters) < 0.7 * reading.room)
 
 
 def _words(reading: _Reading) -> Line:
