@@ -1,6 +1,6 @@
 """The run behind `train`, and what it tells the user on the way."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from layoutgraph.cli.accuracy import print_accuracies
@@ -9,6 +9,7 @@ from layoutgraph.cli.progress import progress
 from layoutgraph.errors import DataError, SetupError
 from layoutgraph.options import Options
 from layoutgraph.output.messages import say
+from layoutgraph.schema import ValueType
 from layoutgraph.training.dataset import Dataset, find_dataset
 from layoutgraph.training.dataset.discovery import documents_in
 from layoutgraph.training.teaching.course import Course
@@ -27,9 +28,9 @@ def teach(plan: Plan, data: Sequence[Path], scans: Path | None, output: Path, op
         say(f"New fields: {', '.join(new)}")
     with workspace(output) as work:
         lessons = make_lessons(read_dataset(dataset, options, work / "pages"), plan.fields | dataset.types)
-        _say_found(lessons)
+        types = _learnable(lessons, dataset.types, plan.fields)
         unlabelled = _read_unlabelled(scans, options, work / "pages", dataset.problems) if scans else []
-        course = Course(plan, lessons, dataset.types, work, options, unlabelled)
+        course = Course(plan, lessons, types, work, options, unlabelled)
         begun = "Going on with" if course.is_begun else "Beginning"
         network = "" if plan.is_tuning else f" of a new {plan.architecture.layer} network"
         say(f"{begun} {course.steps} steps{network}; {len(course.held_back)} of {len(lessons)} documents held back.")
@@ -38,7 +39,7 @@ def teach(plan: Plan, data: Sequence[Path], scans: Path | None, output: Path, op
         course.model.save(output)
     if course.held_back:
         print(f"Accuracy on the documents held back ({len(course.held_back)}), before the last steps took them in too:")
-        print_accuracies(reports, dataset.types)
+        print_accuracies(reports, types)
     else:
         say("Too few documents to hold any back: measure the model on others with `evaluate`.")
     say(f"The model is in {output}: use it with --model.")
@@ -54,10 +55,19 @@ def _read_unlabelled(folder: Path, options: Options, cache: Path, problems: list
     return [page.upright for document in documents for page in document.pages]
 
 
-def _say_found(lessons: Sequence[Lesson]) -> None:
+def _learnable(
+    lessons: Sequence[Lesson], types: Mapping[str, ValueType], known: Collection[str]
+) -> dict[str, ValueType]:
+    """Say which values weren't found, and leave out the new fields of which none was, such as a column of remarks."""
+    labels = {label for lesson in lessons for page in lesson.pages for label in page.labels}
+    if not any(label.fields or label.role for label in labels):
+        raise DataError("none of the values was found on the pages, so there is nothing to learn")
+    stated = {name for label in labels for name in label.fields}
+    learnable = {name: kind for name, kind in types.items() if name in known or name in stated}
     for lesson in lessons:
-        for name in lesson.missing:
+        for name in (name for name in lesson.missing if name in learnable):
             value = next(filter(None, lesson.document.truth["fields"][name]))
             say(f"{lesson.document.name}: {name} '{value}' was not found on the pages, and is left out")
-    if not any(label.fields or label.role for lesson in lessons for page in lesson.pages for label in page.labels):
-        raise DataError("none of the values was found on the pages, so there is nothing to learn")
+    for name in (name for name in types if name not in learnable):
+        say(f"No value of {name} was found on the pages, so it does not become a field.")
+    return learnable

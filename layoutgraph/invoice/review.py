@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from layoutgraph.invoice.assemble import Invoice
+from layoutgraph.schema import FIELDS
 
 _ESSENTIAL = ("invoice_number", "invoice_date", "total", "currency")
 _COSTLY_IF_WRONG = ("seller_name", "iban", "tax", "amount_due")
@@ -12,7 +13,8 @@ def review_reasons(invoice: Invoice, min_confidence: float) -> Iterator[str]:
     if invoice.kind == "other":
         yield "this does not look like an invoice, a credit note or a receipt"
         return
-    for name in (*_ESSENTIAL, *_COSTLY_IF_WRONG):
+    taught = [name for name in invoice.fields if name not in FIELDS]
+    for name in (*_ESSENTIAL, *_COSTLY_IF_WRONG, *taught):
         field, words = invoice.fields.get(name), name.replace("_", " ")
         if field is None:
             if name in _ESSENTIAL:

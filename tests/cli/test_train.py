@@ -14,10 +14,12 @@ def without_torch(*arguments):
 def test_train_then_extract_and_evaluate(tmp_path):
     known, unseen, model = write_orders(tmp_path / "a", range(6)), write_orders(tmp_path / "b", [9]), tmp_path / "m"
     sheet = known / "values.csv"
-    sheet.write_text(sheet.read_text().replace(order(0)[1]["berth"], "Z-77"))
+    header, *rows = sheet.read_text().replace(order(0)[1]["berth"], "Z-77").splitlines()
+    sheet.write_text("\n".join([f"{header},remarks", *(f"{row},checked" for row in rows)]))
     trained = layoutgraph("train", known, "-o", model, "--steps", 40, text=True)
     assert trained.returncode == 0, trained.stderr
     assert "New fields: berth (id), sailing (date)" in trained.stderr
+    assert "No value of remarks was found" in trained.stderr
     assert "0.pdf: berth 'Z-77' was not found" in trained.stderr
     assert "sailing 0.00 (0/1) 1.00 (1/1)" in " ".join(trained.stdout.split())
     assert not list(model.glob(".*"))

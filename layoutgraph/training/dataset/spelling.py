@@ -79,7 +79,7 @@ class Spelling:
         for text in written.answers:
             readings = self._readings(text, kind, written, where) if text else [None]
             if not readings:
-                raise DataError(f"{where}: {text!r} is no {kind}; correct it, or write ? if it isn't known")
+                raise DataError(f"{where}: {text!r} is no {kind}")
             if len(readings) > 1 and not written.place:
                 choice = " or ".join(map(str, readings))
                 raise DataError(f"{where}: {text!r} is ambiguous; write {choice}, or give --locale, such as en_GB")

@@ -24,6 +24,8 @@ def read_spreadsheet(path: Path) -> list[Entry]:
     names, types = _columns(header, f"{path} row {top}")
     file_column = next(names.index(name) for name in _FILE_COLUMNS if name in names)
     rows = [(number, cells) for number, cells in rows if any(cells) and cells != header]
+    if not rows:
+        raise DataError(f"{path}: no rows below the header in row {top}")
     used = {column for _, cells in rows for column, cell in enumerate(cells) if cell} - {file_column}
     columns = {name: column for column, name in enumerate(names) if column in used and name not in ("", *_NO_FIELDS)}
     entries = []

@@ -84,19 +84,24 @@ def _page_weights(pages: Sequence[LabelledPage]) -> list[float]:
     return [silent + sum(1 / counts[name] / len(counts) for name in names) for names in stated]
 
 
+def _is_bill(lesson: Lesson) -> bool:
+    """Whether it states any of the usual fields, which are sought only on bills."""
+    return any(label.fields & FIELDS.keys() for page in lesson.pages for label in page.labels)
+
+
 def own_pages(model: Model, base: Model | None, lessons: Sequence[Lesson]) -> PageSource:
     """Each document is drawn equally often, and within it mostly the pages that state its values."""
     names = spare_names()
-    weighed = [(lesson, _page_weights(lesson.pages)) for lesson in lessons]
+    weighed = [(lesson, _page_weights(lesson.pages), _is_bill(lesson)) for lesson in lessons]
     taught = {name for lesson in lessons for name in lesson.document.truth["fields"]} - {"currency"}
 
     def draw(step: int, rng: Random) -> Example[np.ndarray]:
-        lesson, weights = rng.choice(weighed)
+        lesson, weights, is_bill = rng.choice(weighed)
         index = rng.choices(range(len(weights)), weights)[0]
         page = lesson.pages[index] if rng.random() < _WHOLE_PAGES else _shortened(lesson.pages[index], rng)
         example = make_example(augment(page, rng, names), model, opens=index == 0)
-        if page.kind is None and any(label.fields & FIELDS.keys() for own in lesson.pages for label in own.labels):
-            example.targets.kinds[0, KINDS.index("other")] = 0  # or its invoice fields would not be sought
+        if is_bill and page.kind is None:
+            example.targets.kinds[0, KINDS.index("other")] = 0
         return _completed(example, base, taught) if base else example
 
     return draw

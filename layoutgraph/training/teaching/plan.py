@@ -49,7 +49,7 @@ class Plan:
 
     def steps_for(self, documents: int) -> int:
         """More documents have more to teach, but less and less of it is new."""
-        return self.steps or round(23 * max(10, documents) ** 0.75) + (0 if self.is_tuning else 2000)
+        return self.steps or round(33 * max(10, documents) ** 0.6) + (0 if self.is_tuning else 2000)
 
 
 def starting_model(plan: Plan, types: Mapping[str, ValueType]) -> TrainableModel:

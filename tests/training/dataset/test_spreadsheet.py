@@ -67,6 +67,7 @@ def test_however_it_was_saved(read, text):
         ('file,total\na.pdf,"1.50\nb.pdf,2.50\n', "row 2: a quote isn't closed"),
         ("file,total,Total\na.pdf,1,2\n", "row 1: two columns are called 'total'"),
         ("file,total:date\na.pdf,2024-03-05\n", "total is of type amount, not date"),
+        ("file,total\n", "no rows below the header"),
         ("document,total\na.pdf,1.50\n", "no header row with a 'file' column"),
         ("file,total\nc.pdf,1.50\n", "row 2: found no file 'c.pdf'"),
     ],
