@@ -11,10 +11,10 @@ from layoutgraph.options import Limits
 from layoutgraph.reading.engine import Recognised
 from layoutgraph.reading.page import ASCENT, DESCENT, LINE_HEIGHT, Found, Line
 from layoutgraph.reading.pixels import glyphs
-from layoutgraph.reading.ppocr.crop import Crop, Picture
+from layoutgraph.reading.ppocr.crop import NARROWEST, Crop, Picture
 from layoutgraph.reading.ppocr.detect import Detector
 from layoutgraph.reading.ppocr.models import TURN_CLASSIFIER, as_input, session, wheel_model
-from layoutgraph.reading.ppocr.recognise import COLUMN, CROP_HEIGHT, Character, Recogniser
+from layoutgraph.reading.ppocr.recognise import COLUMN, CROP_HEIGHT, Character, Recogniser, mean_confidence
 from layoutgraph.reading.ppocr.spelling import respelt
 from layoutgraph.reading.ppocr.split import split, type_of
 from layoutgraph.reading.ppocr.strays import stray_strips
@@ -32,7 +32,7 @@ class _Reading(NamedTuple):
 
     @property
     def confidence(self) -> float:
-        return _confidence(self.characters)
+        return mean_confidence(self.characters)
 
     @property
     def room(self) -> float:
@@ -89,10 +89,13 @@ class PPOCR:
     def _read_strip(self, picture: Picture, strip: Strip) -> _Reading:
         crop = picture.crop(strip)
         characters = self._recogniser.read(crop.pixels)
-        if _is_worth_stretching(characters, crop.pixels.shape[1]):
+        again = []
+        if len(characters) < 2 and crop.pixels.shape[1] <= NARROWEST and mean_confidence(characters) < 0.95:
+            again = self._recogniser.read_doubled(crop.pixels)
+        elif _is_worth_stretching(characters, crop.pixels.shape[1]):
             again = self._recogniser.read_stretched(crop.pixels)
-            if _confidence(again) > _confidence(characters) and len(again) >= len(characters):
-                characters = again
+        if mean_confidence(again) > mean_confidence(characters) and len(again) >= len(characters):
+            characters = again
         return _Reading(strip, crop, characters)
 
     def _upside_down(self, crops: list[np.ndarray]) -> bool:
@@ -106,18 +109,14 @@ class PPOCR:
         if turned < 0.25:
             return False
         samples = [crop[:, : 2 * SAMPLE_WIDTH] for crop in crops[:5]]
-        as_is = np.mean([_confidence(self._recogniser.read(sample)) for sample in samples])
-        flipped = np.mean([_confidence(self._recogniser.read(sample[::-1, ::-1])) for sample in samples])
+        as_is = np.mean([mean_confidence(self._recogniser.read(sample)) for sample in samples])
+        flipped = np.mean([mean_confidence(self._recogniser.read(sample[::-1, ::-1])) for sample in samples])
         return bool(flipped - as_is > 0.2 * (0.7 - turned))
-
-
-def _confidence(characters: list[Character]) -> float:
-    return sum(character.confidence for character in characters) / max(1, len(characters))
 
 
 def _is_worth_stretching(characters: list[Character], width: int) -> bool:
     """Narrow type leaves the recogniser too few columns for its characters. A short line costs little to try again."""
-    if len(characters) < 2 or _confidence(characters) < LEGIBLE:
+    if len(characters) < 2 or mean_confidence(characters) < LEGIBLE:
         return False
     weakest, pitch = min(character.confidence for character in characters), width / len(characters)
     return weakest < 0.8 and (pitch < 2 * COLUMN or len(characters) < 16)
@@ -126,7 +125,7 @@ def _is_worth_stretching(characters: list[Character], width: int) -> bool:
 def _is_sure(characters: list[Character]) -> bool:
     """A speck or a tick box can be read as a letter, but hardly as a clear digit or as several letters."""
     text = "".join(character.text for character in characters)
-    return text.isascii() and (text.isdigit() or sum(map(str.isalnum, text)) > 1) and _confidence(characters) > 0.9
+    return text.isascii() and (text.isdigit() or sum(map(str.isalnum, text)) > 1) and mean_confidence(characters) > 0.9
 
 
 def _is_illegible(reading: _Reading) -> bool:

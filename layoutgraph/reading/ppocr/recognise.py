@@ -57,6 +57,15 @@ class Recogniser:
         characters = self.read(cv2.resize(crop, (width, CROP_HEIGHT)))
         return [character._replace(x=character.x * crop.shape[1] / width) for character in characters]
 
+    def read_doubled(self, crop: np.ndarray) -> list[Character]:
+        """Read a lone character beside a copy of itself, which shows the recogniser how the line runs."""
+        middle = crop.shape[1] // 2
+        narrow = crop[:, middle - 2 * COLUMN : middle + 2 * COLUMN]
+        characters = self.read(np.hstack([narrow, narrow]))
+        if len(characters) != 2 or characters[0].text != characters[1].text:
+            return []
+        return [Character(characters[0].text, middle, mean_confidence(characters), 0)]
+
     def _columns(self, crop: np.ndarray) -> list[tuple[str, float, float]]:
         """For each column: the likeliest character, its probability, and that of a space."""
         logits, features = (output[0] for output in self._common.run(None, {"x": as_input(crop)}))
@@ -67,6 +76,10 @@ class Recogniser:
             for column, choice in zip(unclear, choices, strict=True):
                 columns[column] = choice
         return columns
+
+
+def mean_confidence(characters: list[Character]) -> float:
+    return sum(character.confidence for character in characters) / max(1, len(characters))
 
 
 def _choose(logits: np.ndarray, alphabet: str) -> list[tuple[str, float, float]]:
