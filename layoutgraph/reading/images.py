@@ -14,6 +14,7 @@ from layoutgraph.errors import InputError, LayoutGraphError, UnsupportedFileErro
 from layoutgraph.options import Limits
 from layoutgraph.reading.source import check_pages, check_pixels
 
+LONGEST_SIDE = 30_000  # OpenCV cannot sample from a picture that is much longer
 MOST_PIXELS = 12e6  # more add nothing for the recogniser: this is A4 at 350 dpi
 
 # Formats are told by their first bytes, and opened by their own class: Image.open would apply Pillow's process-wide
@@ -104,9 +105,14 @@ def _decode(image: Image.Image, ours: bool) -> ImagePage:
     if not drafted:
         width, height = image.size
     orientation = _orientation(image)
-    pixels = _plain(image)
-    if (factor := round(math.sqrt(pixels.width * pixels.height / MOST_PIXELS))) > 1:
-        pixels = pixels.reduce(factor)
+    longest = max(image.size) * max(stretch, 1 / stretch)
+    factor = max(round(math.sqrt(image.width * image.height / MOST_PIXELS)), math.ceil(longest / LONGEST_SIDE))
+    if factor == 1:
+        pixels = _plain(image)
+    elif image.mode in ("L", "RGB", "RGBA", "CMYK") and "transparency" not in image.info:
+        pixels = _plain(image.reduce(factor))  # first, so that there is no second copy at full size
+    else:
+        pixels = _plain(image).reduce(factor)
     if stretch != 1:
         size = round(pixels.width / min(stretch, 1)), round(pixels.height * max(stretch, 1))
         pixels = pixels.resize(size, Image.Resampling.BICUBIC)
@@ -128,7 +134,7 @@ def _orientation(image: Image.Image) -> int:
 def _stretch(image: Image.Image) -> float:
     """How much taller than wide a pixel is, as in a fax. A stated resolution is trusted for nothing else."""
     across, down = map(float, image.info.get("dpi", (1, 1)))
-    return across / down if min(across, down) >= 50 and 0.2 < across / down < 5 and abs(across - down) > 20 else 1
+    return across / down if min(across, down) >= 50 and 0.23 < across / down < 4.3 and abs(across - down) > 20 else 1
 
 
 def _plain(image: Image.Image) -> Image.Image:

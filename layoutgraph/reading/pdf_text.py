@@ -130,7 +130,8 @@ def _split(chunk: list[Glyph]) -> list[list[Glyph]]:
     gaps = [glyph.gap for glyph in chunk[1:]]
     if not gaps or max(gaps) <= WORD_GAP:
         return [chunk]
-    tracking = max(0, sorted(gaps)[len(gaps) // 3]) if len(gaps) > 1 else 0
+    short_word = chunk[0].run is chunk[1].run and (chunk[0].text + chunk[1].text).isalpha()
+    tracking = max(0, sorted(gaps)[len(gaps) // 3]) if len(gaps) > 1 or short_word else 0
     starts = [number for number, gap in enumerate(gaps, 1) if gap > tracking + WORD_GAP]
     return [chunk[start:end] for start, end in pairwise([0, *starts, len(chunk)])]
 

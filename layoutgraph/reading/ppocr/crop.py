@@ -12,6 +12,7 @@ from layoutgraph.reading.ppocr.recognise import COLUMN, CROP_HEIGHT
 from layoutgraph.reading.ppocr.strips import Strip
 
 NARROWEST = 48  # a lone character needs some paper around it
+WIDEST_RULE = 8  # in a crop's pixels
 PROBE = 1.6  # how much higher than its strip the ink of a line is looked for
 INK_SHARE = 0.45, 0.66  # the least and most of a crop's height that its line's ink should take
 
@@ -72,12 +73,21 @@ class Picture:
         return cv2.remap(self._levels[level], x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
+def _ink(grey: np.ndarray) -> np.ndarray:
+    _, light = cv2.threshold(grey, 0, 1, cv2.THRESH_OTSU)
+    return light if light[:, [0, 1, -2, -1]].mean() + 2 * light.mean() < 1.5 else 1 - light
+
+
 def _take_out_rules(pixels: np.ndarray) -> np.ndarray:
     """Give the ink without rules. Upright ones are also painted out of `pixels`, as they would be read as 1, I or [."""
-    _, light = cv2.threshold(grey_of(pixels), 0, 1, cv2.THRESH_OTSU)
-    ink = light if light[:, [0, 1, -2, -1]].mean() + 2 * light.mean() < 1.5 else 1 - light
-    upright = ink.all(0)
-    if upright.any() and not ink.all():
+    grey = grey_of(pixels)
+    ink = _ink(grey)
+    if (upright := ink.all(0)).sum() > WIDEST_RULE:  # or the edge of a shadow, which is evened out column by column
+        paper = cv2.medianBlur(np.median(grey[[0, 2, 4, -5, -3, -1]], axis=0, keepdims=True).astype(np.uint8), 21)
+        ink = _ink(cv2.divide(grey, paper.repeat(CROP_HEIGHT, 0), scale=128))
+        upright = ink.all(0)
+    upright &= np.convolve(upright, np.ones(2 * WIDEST_RULE + 1))[WIDEST_RULE:-WIDEST_RULE] <= WIDEST_RULE
+    if upright.any():
         columns = np.convolve(upright, np.ones(5), "same") > 0
         pixels[:, columns] = np.median(pixels[ink == 0], axis=0)
         ink[:, columns] = 0

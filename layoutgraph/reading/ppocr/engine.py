@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from layoutgraph.options import Limits
@@ -43,6 +44,7 @@ class _Reading(NamedTuple):
 class PPOCR:
     def __init__(self, threads: int, limits: Limits) -> None:
         self._threads, self._limits = threads, limits
+        cv2.setNumThreads(min(threads, cv2.getNumThreads()))
         self._detector = Detector(threads)
         self._recogniser = Recogniser()
         self._turn_classifier = session(wheel_model(TURN_CLASSIFIER))
