@@ -1,10 +1,13 @@
 """Image files as pages of plain 8-bit pixels, turned as a viewer turns them."""
 
+import ctypes
 import importlib
 import math
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from io import BytesIO
 
 import numpy as np
@@ -66,7 +69,16 @@ def _decoding() -> Iterator[None]:
         raise InputError(f"the image is damaged ({' '.join(str(error).split()) or type(error).__name__})") from error
 
 
+@cache
+def _hush_tiff() -> None:
+    """Pillow's TIFF and EXIF code and libtiff report each fault of a file on stderr, besides the error that we give."""
+    warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.TiffImagePlugin")
+    with suppress(AttributeError, OSError):  # where libtiff is linked statically, it cannot be reached
+        ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)
+
+
 def _open(data: bytes) -> Image.Image:
+    _hush_tiff()
     for offset, marks, module, name in _FORMATS:
         if data.startswith(marks, offset):
             try:

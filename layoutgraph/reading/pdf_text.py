@@ -66,6 +66,7 @@ def pdf_words(page: PdfPage, limits: Limits) -> list[PdfWord]:
     text_page = page.page.get_textpage()
     try:
         check_words(text_page.count_chars() // _LONGEST_WORD, limits)
+        check_words(sum(len(word) > 1 for word in text_page.get_text_range().split()), limits)  # a quick first count
         groups = []
         for chunk in _chunks(text_page.raw):
             groups += _split(chunk)

@@ -103,3 +103,11 @@ def test_heic_without_the_extra_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
     with pytest.raises(SetupError, match=r"\[heic\]"):
         only_page(data)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="libtiff is linked statically on Windows")
+def test_a_damaged_tiff_prints_nothing(capfd):
+    data = encoded(PAGE, "TIFF", compression="tiff_lzw")
+    with pytest.raises(InputError, match="damaged"):
+        only_page(data[:100] + b"\xff" * 200 + data[300:])
+    assert not capfd.readouterr().err

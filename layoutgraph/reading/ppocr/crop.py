@@ -91,4 +91,4 @@ def _take_out_rules(pixels: np.ndarray) -> np.ndarray:
         columns = np.convolve(upright, np.ones(5), "same") > 0
         pixels[:, columns] = np.median(pixels[ink == 0], axis=0)
         ink[:, columns] = 0
-    return ink & ~cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, CROP_HEIGHT + 1), np.uint8))
+    return ink - cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, CROP_HEIGHT + 1), np.uint8))

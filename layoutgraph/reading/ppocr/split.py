@@ -25,7 +25,7 @@ class Span(NamedTuple):
 
 
 def split(characters: list[Character], ink: np.ndarray) -> Iterator[Span]:
-    inked = ink[9:-8].any(0)
+    inked = ink[9:-8].max(0) > 0
     edges = np.flatnonzero(np.diff(inked, prepend=True, append=True))
     blanks = list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
     places = [-CROP_HEIGHT, *(character.x for character in characters), len(inked) + CROP_HEIGHT]
