@@ -92,7 +92,7 @@ class PPOCR:
         crop = picture.crop(strip)
         characters = self._recogniser.read(crop.pixels)
         again = []
-        if len(characters) < 2 and crop.pixels.shape[1] <= NARROWEST and mean_confidence(characters) < 0.95:
+        if len(characters) < 2 and crop.pixels.shape[1] <= NARROWEST and mean_confidence(characters) < 0.998:
             again = self._recogniser.read_doubled(crop.pixels)
         elif _is_worth_stretching(characters, crop.pixels.shape[1]):
             again = self._recogniser.read_stretched(crop.pixels)
