@@ -34,25 +34,21 @@ HELD_BACK = 6  # one issuer in so many chooses the checkpoint and calibrates the
 
 
 def read_invoices(folder: Path, cache: Path) -> list[LabelledDocument]:
-    """Every document as it is, and short born-digital ones once more through OCR, which cuts words differently."""
-
-    def read(paths: list[Path], *, force_ocr: bool) -> list[LabelledDocument]:
-        documents = []
-        for path, pages in read_files(paths, Options(force_ocr=force_ocr, threads=1), cache):
-            if isinstance(pages, LayoutGraphError):
-                raise SystemExit(f"{path}: {pages}")
-            documents.append(LabelledDocument(path.name, pages, json.loads(path.with_suffix(".json").read_bytes())))
-        return documents
-
-    documents = read(sorted(path for path in folder.iterdir() if path.suffix != ".json"), force_ocr=False)
-    digital = [
-        d.name for d in documents if len(d.pages) <= 3 and d.pages[0].text_source != "ocr" and not is_template(d)
-    ]
-    return documents + read([folder / name for name in digital], force_ocr=True)
+    paths, documents = sorted(path for path in folder.iterdir() if path.suffix != ".json"), []
+    for path, pages in read_files(paths, Options(threads=1), cache):
+        if isinstance(pages, LayoutGraphError):
+            raise SystemExit(f"{path}: {pages}")
+        documents.append(LabelledDocument(path.name, pages, json.loads(path.with_suffix(".json").read_bytes())))
+    return documents
 
 
 def is_template(document: LabelledDocument) -> bool:
     return "-template." in document.name and document.name.startswith("t")
+
+
+def turns(document: LabelledDocument) -> int:
+    """How often a document is drawn: the templates are all of one kind, and real scans are what is scarce."""
+    return 1 if is_template(document) else 5 if document.pages[0].text_source == "ocr" else 3
 
 
 def is_held_back(document: LabelledDocument) -> bool:
@@ -74,7 +70,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--steps", type=int, default=4500)
+    parser.add_argument("--steps", type=int, default=3500)
     parser.add_argument("--vectors", type=Path, help="from word_vectors.py (default: those of the shipped model)")
     parser.add_argument("--work", type=Path, default=Path("runs/work"), help="for read pages and the checkpoint")
     arguments = parser.parse_args()
@@ -89,10 +85,9 @@ def main() -> None:
     documents = read_invoices(arguments.data / "invoices/train", arguments.work / "pages")
     held_back = [document for document in documents if is_held_back(document)]
     learnt = [document for document in documents if not is_held_back(document)]
-    # The templates are all of one kind, so the other documents are drawn twice as often.
-    aligned = [(align([page.upright for page in d.pages], d.truth).pages, 1 if is_template(d) else 2) for d in learnt]
+    aligned = [(align([page.upright for page in d.pages], d.truth).pages, turns(d)) for d in learnt]
     receipts = [align([page], truth).pages for page, truth in read_sroie(arguments.data / "sroie/train.jsonl")]
-    log.info("%d readings to learn from, %d held back, %d receipts", len(learnt), len(held_back), len(receipts))
+    log.info("%d invoices to learn from, %d held back, %d receipts", len(learnt), len(held_back), len(receipts))
     sources = [
         (synthetic_pages(model, arguments.seed, new_each_step=SYNTHETIC / 2.5), SYNTHETIC),
         (real_pages(model, [pages for pages, weight in aligned for _ in range(weight)]), INVOICES),

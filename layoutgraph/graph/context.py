@@ -8,13 +8,13 @@ import numpy as np
 
 from layoutgraph.graph.edges import signed_log
 from layoutgraph.graph.lines import Layout
+from layoutgraph.text.ids import domains_in
 from layoutgraph.text.tokens import fold
 
 PLACE_FEATURES, ARITHMETIC_FEATURES, RECURRENCE_FEATURES, NODE_FEATURES = 12, 10, 2, 21
 _MOST_AMOUNTS = 64  # the largest ones; sums are sought among their pairs
 _MOST_FACTORS = 8  # figures on one line
 _MONEY = re.compile(r"\d[.,]\d\d\D*$|\d[., ]\d{3}\D*$|[$€£¥￥₹円]")
-_DOMAIN = re.compile(r"(?:@|www\.|//)([\w.-]+)\.\w+")
 
 
 def _within_text(boxes: np.ndarray) -> np.ndarray:
@@ -90,7 +90,7 @@ def arithmetic_features(layout: Layout, amounts: np.ndarray, unit: float) -> np.
 def recurrence_features(layout: Layout) -> np.ndarray:
     """A seller's name tends to recur, and to stand in its web address."""
     folded = [fold(token.text) for token in layout.tokens]
-    domains = fold(" ".join(_DOMAIN.findall(" ".join(token.text for token in layout.tokens))[:20]))
+    domains = fold(" ".join(domains_in(" ".join(token.text for token in layout.tokens))))
     counts = Counter(folded)
     rows = [(counts[word] if len(word) > 2 else 1, len(word) > 2 and word in domains) for word in folded]
     features = np.array(rows, np.float32)

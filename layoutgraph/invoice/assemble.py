@@ -13,6 +13,7 @@ from layoutgraph.invoice.checks import run_checks
 from layoutgraph.invoice.items import find_items, find_tax_lines, settle_items
 from layoutgraph.invoice.locale import DocumentLocale, infer_locale
 from layoutgraph.invoice.mentions import Mention, find_mentions
+from layoutgraph.invoice.names import weigh_names
 from layoutgraph.invoice.sheet import Sheet
 from layoutgraph.invoice.totals import SUMS, choose_totals
 from layoutgraph.network.config import ModelConfig
@@ -94,6 +95,15 @@ def _extras(sheets: Sequence[Sheet], fields: Cells, locale: DocumentLocale) -> l
     return [extra for extra in dict.fromkeys(extras) if extra and extra not in sums][:_MOST_EXTRAS]
 
 
+def _party_names(sheets: Sequence[Sheet], candidates: dict[str, list[Candidate]]) -> dict[str, list[Candidate]]:
+    text = " ".join(phrase.text for sheet in sheets[:3] for phrase in sheet.structure.phrases)
+    sellers, buyers = candidates["seller_name"], candidates["buyer_name"]
+    return {
+        "seller_name": weigh_names(sellers, candidates["seller_address"], buyers, text),
+        "buyer_name": weigh_names(buyers, candidates["buyer_address"], sellers, text=""),
+    }
+
+
 def _calibrate(value: Value, candidates: list[Candidate], config: ModelConfig) -> Value:
     """A value can be the right one on the page and still be misread."""
     excerpt = next((candidate.excerpt for candidate in candidates if candidate.parsed == value.value), None)
@@ -111,6 +121,8 @@ def read_invoice(sheets: Sequence[Sheet], config: ModelConfig, locale_hint: str 
     candidates = {
         name: find_candidates(mentions[name], name, config.fields[name], locale) for name in names if name != "currency"
     }
+    if kind != "other":
+        candidates |= _party_names(sheets, candidates)
     singles = {name: choose(own, name, config.fields[name]) for name, own in candidates.items() if name not in SUMS}
     fields = {name: value for name, value in singles.items() if value}
     items, tax_lines, checks = [], [], []

@@ -17,8 +17,9 @@ from layoutgraph.text.tokens import fold
 LEAST_PROBABILITY = 0.3  # under this, no value is the better answer
 _SUREST = 0.998
 _CHECKSUM_ODDS = 5
+_MOST_CANDIDATES = 12
 # A document may state several of these, all right, so that one is no evidence against another.
-_SEVERAL = ("iban", "seller_tax_id", "buyer_tax_id", "seller_name", "seller_address")
+_SEVERAL = ("iban", "seller_tax_id", "buyer_tax_id", "seller_address")
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def find_candidates(mentions: Iterable[Mention], name: str, kind: ValueType, loc
         if checksum_holds(name, str(best.parsed), locale):
             odds *= _CHECKSUM_ODDS
         candidates.append(Candidate(best.parsed, odds, best.excerpt, 1 + len(others)))
-    return sorted(candidates, key=lambda candidate: -candidate.odds)
+    return sorted(candidates, key=lambda candidate: -candidate.odds)[:_MOST_CANDIDATES]
 
 
 def choose(candidates: list[Candidate], name: str, kind: ValueType) -> Value | None:

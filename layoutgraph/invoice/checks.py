@@ -40,10 +40,12 @@ def _totals_add_up(fields: Cells, tax_lines: list[Cells], extras: Sequence[Decim
     subtotal, tax, total = (amount_of(fields, name) for name in ("subtotal", "tax", "total"))
     if subtotal is None or total is None:
         return
-    if tax is None:  # then its parts are among the tax lines or the extras
-        tax = (item_sum(tax_lines) if "tax" in fields else None) or Decimal(0)
-    gap = abs(total) - abs(subtotal)
-    slack = rounding_of(total)
+    gap, slack = abs(total) - abs(subtotal), rounding_of(total)
+    if tax is None and "tax" in fields:
+        tax = Decimal(str(fields["tax"].value))
+        if tax != item_sum(tax_lines) and explained(gap - abs(tax), extras, slack):
+            return  # nothing is amiss, but a derived value passes no check
+    tax = tax or Decimal(0)
     passed = explained(gap - abs(tax), extras, slack) or gap == 0  # a printed subtotal may have the tax in it
     detail = f"subtotal {subtotal} and tax {tax} {'agree' if passed else 'do not agree'} with the total {total}"
     yield Check(name="totals_add_up", passed=passed, detail=detail)

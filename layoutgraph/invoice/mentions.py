@@ -12,6 +12,7 @@ from layoutgraph.invoice.sheet import Excerpt, Sheet
 from layoutgraph.schema import ValueType
 from layoutgraph.text.currencies import is_bare_currency
 from layoutgraph.text.dates import date_readings
+from layoutgraph.text.legal_forms import LEGAL_FORMS
 from layoutgraph.text.tokens import SEPARATORS, fold
 
 _FAINTEST = 0.02
@@ -99,7 +100,7 @@ def _lines_beside(sheet: Sheet, line: range, shares: np.ndarray) -> Iterator[ran
 def _goes_on(sheet: Sheet, upper: range, lower: range) -> bool:
     """Whether a name is wrapped. The line under a firm's name is far more often a person, a branch or a slogan."""
     lower_words = [fold(word) for word in sheet.excerpt(lower).text.split()]
-    return bool(_UNFINISHED.search(sheet.excerpt(upper).text)) or len("".join(lower_words[:-1])) == 0
+    return bool(_UNFINISHED.search(sheet.excerpt(upper).text)) or LEGAL_FORMS.issuperset(filter(None, lower_words))
 
 
 def _with_other_lines(sheet: Sheet, run: range, shares: np.ndarray, *, is_name: bool) -> list[int]:
@@ -119,7 +120,8 @@ def _extent(sheet: Sheet, peak: int, scores: np.ndarray, kind: ValueType, name: 
     phrase, shares = sheet.phrase_of[peak], scores / scores[peak]
     if kind == "text":
         return _with_other_lines(sheet, _run(sheet, peak, shares, _CUT), shares, is_name=name.endswith("_name"))
-    if name.endswith("_tax_id"):  # often printed in groups, of which only the first looks like one
+    if name.endswith("_tax_id") or (kind == "id" and phrase.text.replace(" ", "").isdigit()):
+        # Printed in groups, of which only the first may look like an id.
         groups = [index for index in phrase.tokens if sheet.scored.layout.tokens[index].text.isdigit()]
         shares[groups] = np.where(shares[groups] >= 0, shares[groups].clip(0.5 * (phrase.role == "value")), -1)
     run = _run(sheet, peak, shares, cut=0)

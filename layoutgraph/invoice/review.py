@@ -7,6 +7,7 @@ from layoutgraph.schema import FIELDS
 
 _ESSENTIAL = ("invoice_number", "invoice_date", "total", "currency")
 _COSTLY_IF_WRONG = ("seller_name", "iban", "tax", "amount_due")
+_EVEN = 0.6  # these are not needed for booking, and only call for review when they are near an even chance
 
 
 def review_reasons(invoice: Invoice, min_confidence: float) -> Iterator[str]:
@@ -23,6 +24,6 @@ def review_reasons(invoice: Invoice, min_confidence: float) -> Iterator[str]:
             yield f"the invoice date {field.text} is ambiguous: {' or '.join(map(str, readings))} (--locale settles it)"
         elif name == "currency" and invoice.locale.currency_ambiguous:
             yield f"the currency is ambiguous: {field.value} is a guess (--locale may settle it)"
-        elif field.confidence < min_confidence:
+        elif field.confidence < (min(min_confidence, _EVEN) if name in _COSTLY_IF_WRONG else min_confidence):
             yield f"the {words} is uncertain (confidence {field.confidence:.2f})"
     yield from (check.detail for check in invoice.checks if not check.passed)

@@ -10,6 +10,7 @@ _TAX_KEY = re.compile(
 )
 _DIGIT_LOOK_ALIKES = str.maketrans("OQDILSBZ", "00011582")
 _SHORTEST_IBAN = 15
+_DOMAIN = re.compile(r"(?:@|www\.|//)([\w.-]+)\.\w+")
 
 _VAT_PREFIXES = "AT BE BG CH CY CZ DE DK EE EL ES FI FR GB HR HU IE IT LT LU LV MT NL NO PL PT RO SE SI SK"
 # The shapes that tell what kind of id this is, with its module in stdnum. Under None: in any country.
@@ -83,6 +84,11 @@ def tax_id_is_valid(text: str, country: str | None) -> bool | None:
         if place in (None, country) and re.fullmatch(shape, compact):
             return bool(import_module(f"stdnum.{module}").is_valid(compact))
     return None
+
+
+def domains_in(text: str) -> list[str]:
+    """The first web and e-mail domains, without their last part: "example" and "shop.example"."""
+    return _DOMAIN.findall(text)[:20]
 
 
 def _compact(text: str) -> str:
