@@ -70,7 +70,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--steps", type=int, default=3500)
+    parser.add_argument("--steps", type=int, default=4000)
     parser.add_argument("--vectors", type=Path, help="from word_vectors.py (default: those of the shipped model)")
     parser.add_argument("--work", type=Path, default=Path("runs/work"), help="for read pages and the checkpoint")
     arguments = parser.parse_args()

@@ -103,6 +103,13 @@ def _goes_on(sheet: Sheet, upper: range, lower: range) -> bool:
     return bool(_UNFINISHED.search(sheet.excerpt(upper).text)) or LEGAL_FORMS.issuperset(filter(None, lower_words))
 
 
+def _to_legal_form(sheet: Sheet, run: range) -> range:
+    """A firm's name ends with its legal form where more than a word or two follow it."""
+    words = [fold(sheet.scored.layout.tokens[index].text) for index in run]
+    ends = [place + 1 for place, word in enumerate(words) if place and word in LEGAL_FORMS]
+    return run[: ends[-1]] if ends and len(words) - ends[-1] > 2 else run
+
+
 def _with_other_lines(sheet: Sheet, run: range, shares: np.ndarray, *, is_name: bool) -> list[int]:
     lines, shares = [run], shares.copy()
     for line in lines:
@@ -119,7 +126,8 @@ def _with_other_lines(sheet: Sheet, run: range, shares: np.ndarray, *, is_name: 
 def _extent(sheet: Sheet, peak: int, scores: np.ndarray, kind: ValueType, name: str) -> list[int]:
     phrase, shares = sheet.phrase_of[peak], scores / scores[peak]
     if kind == "text":
-        return _with_other_lines(sheet, _run(sheet, peak, shares, _CUT), shares, is_name=name.endswith("_name"))
+        run, is_name = _run(sheet, peak, shares, _CUT), name.endswith("_name")
+        return _with_other_lines(sheet, _to_legal_form(sheet, run) if is_name else run, shares, is_name=is_name)
     if name.endswith("_tax_id") or (kind == "id" and phrase.text.replace(" ", "").isdigit()):
         # Printed in groups, of which only the first may look like an id.
         groups = [index for index in phrase.tokens if sheet.scored.layout.tokens[index].text.isdigit()]

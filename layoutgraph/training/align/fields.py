@@ -142,7 +142,7 @@ def _label_value(
     if kind == "amount":  # a payment repeats the total with the other sign
         signed = [one for one in best if set(amount_readings(with_signs(one.span).text)) & set(figures(label))]
         candidates = [one for one in signed if one.span.last.is_money or one.verdict == "names"] or signed or best
-    if may_be_absent(label):
+    if may_be_absent(label) and name != "invoice_number":  # a booking number does stand in where there is no other
         stated = [one for one in candidates if one.verdict == "names" and (one.plain or not others)]
     elif kind == "id":
         stated = _stating_id(candidates, contested=contested)

@@ -1,11 +1,15 @@
 """The key-value pairs that a document states, by subject."""
 
+import re
+
 from layoutgraph.training.synthetic.countries import data_file
 from layoutgraph.training.synthetic.draft import Draft
 from layoutgraph.training.synthetic.formats import clock, code
 from layoutgraph.training.synthetic.marks import Pair, Run, paired, stating
 from layoutgraph.training.synthetic.parties import iban, made_up, person
 
+_NUMBERED = {"travel": 0.5, "hotel": 0.6}  # how often these families print a number of their own
+_BOOKING = re.compile("folio|conf|r[eé][sz]er|book|buchung|prenot", re.IGNORECASE)
 _CARD_DATA = (
     "[XXXXXXXXXXXX|************|xxxx xxxx xxxx |**** ]####", "%#######", "######", "A000000004101#", "00%###", "00",
     "[MASTERCARD|VISA|Debit|Contactless|CHIP]", "^^^^^^^^^^^^^^^^", "0%/2#", "%##########",
@@ -19,6 +23,11 @@ def number_pair(draft: Draft) -> Pair:
     if look.chance(0.04):
         number.text = "#" + number.text
     return draft.pair(look.weighted({key: 16, "bare_number": 2, "invoice_number": 2}), number)
+
+
+def _booking_keys(draft: Draft) -> list[str]:
+    keys = draft.phrases.all("keys.hotel_id") + draft.phrases.all("keys.other_id")
+    return [key for key in keys if _BOOKING.search(key)]
 
 
 def date_pair(draft: Draft) -> Pair:
@@ -56,8 +65,11 @@ def document_pairs(draft: Draft) -> list[Pair]:
     busy = {"minimal": 0.15, "template": 0.45, "saas": 0.7, "tax_form": 1.6, "trade": 1.5}.get(draft.family.name, 1)
     leading, rest = [], []
     unnumbered = draft.first_time("number")
-    if look.chance((0.6 if draft.family.name == "travel" else 0.97) if unnumbered else 0.25):
+    if look.chance(_NUMBERED.get(draft.family.name, 0.96) if unnumbered else 0.25):
         leading.append(number_pair(draft))
+        unnumbered = False
+    elif unnumbered and draft.family.name in _NUMBERED and (bookings := _booking_keys(draft)):
+        leading.append(paired([Run(look.choice(bookings))], [draft.number()]))  # it stands in where there is no other
         unnumbered = False
     if look.chance(0.985 if draft.first_time("date") else 0.15):
         leading.append(date_pair(draft))

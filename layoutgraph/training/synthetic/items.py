@@ -58,6 +58,10 @@ class ItemTable:
         self._zero_credits, self._negative_credits = look.chance(0.25), look.chance(0.4)
         self._headings = headings or {}
         self.names = list(self._headings) or self._choose_columns()
+        # "2 x 3.50" in place of two columns, under the cell of this name.
+        self._count_under = look.weighted({"": 94, "amount": 3, "description": 3}) if not headings else ""
+        if self._count_under:
+            self.names = [name for name in self.names if name not in ("ordered", "quantity", "unit", "unit_price")]
         style = TableStyle.chosen(look)
         if draft.has("ledger") or draft.head == "fapiao":
             style.air = min(style.air, 0.5)
@@ -173,7 +177,12 @@ class ItemTable:
 
     def _item(self, item: Item, position: int) -> Cells:
         self._article = code(self.draft.look("codes"), self.draft.dice)
-        return {name: self._cell(name, item, position) for name in self.names}
+        cells = {name: self._cell(name, item, position) for name in self.names}
+        if self._count_under:
+            [quantity], [price] = (self._cell(name, item, position) for name in ("quantity", "unit_price"))
+            [times] = cell("item_other", Run(self.draft.look("times").pick("x", "×", "@")))
+            cells[self._count_under] += [quantity + ([] if self._times else times) + price]
+        return cells
 
     def _cell(self, name: str, item: Item, position: int) -> list[Line]:
         draft, formats = self.draft, self.draft.formats
