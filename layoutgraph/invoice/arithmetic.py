@@ -33,6 +33,8 @@ def multiplies(item: Cells, tax_rates: Sequence[Decimal] = ()) -> bool | None:
     quantity, price, amount = (amount_of(item, name) for name in ("quantity", "unit_price", "amount"))
     if quantity is None or price is None or amount is None:
         return None
+    if quantity * price == amount:
+        return True
     gross, discount = abs(quantity * price), abs(amount_of(item, "discount") or Decimal(0))
     factors = [1 + abs(rate) / 100 for rate in (Decimal(0), amount_of(item, "tax_rate") or Decimal(0), *tax_rates)]
     slack = abs(quantity) * min(last_place(price), CENT) / 2 + max(last_place(amount) / 2, CENT)

@@ -47,7 +47,9 @@ def _voted_columns(sheet: Sheet) -> np.ndarray:
 def _figures(sheet: Sheet, tokens: list[int], scores: np.ndarray, locale: DocumentLocale) -> list[Value]:
     """The likeliest numbers for one cell."""
     texts, found, taken = sheet.scored.layout.tokens, list[Value](), set[int]()
-    for peak in sorted((token for token in tokens if scores[token] >= _LEAST_CELL), key=lambda token: -scores[token]):
+    for score, peak in sorted(zip(scores[tokens].tolist(), tokens, strict=True), reverse=True):
+        if score < _LEAST_CELL:
+            break
         if peak not in taken and any(map(str.isdigit, texts[peak].text)) and len(found) < 3:
             extent = whole_number(sheet, peak, scores)
             taken.update(extent)
@@ -69,6 +71,9 @@ def _best_factors(options: list[list[Value]]) -> Cells:
                 if other != value.value:
                     yield value.model_copy(update={"value": other}), value.confidence / 2
 
+    likeliest = {name: values[0] for name, values in zip(_FACTORS, options, strict=True) if values}
+    if all(value.confidence > 0.5 for value in likeliest.values()) and multiplies(likeliest):
+        return likeliest
     best, best_odds = {}, -1.0
     for choice in product(*map(choices, options)):
         cells = {name: value for name, (value, _) in zip(_FACTORS, choice, strict=True) if value}

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from layoutgraph.document import Parsed, Span, Value
 from layoutgraph.network.runtime import ScoredPage
 from layoutgraph.reading import ReadPage
 from layoutgraph.schema import ValueType
 from layoutgraph.structure import Structure, read_structure
 from layoutgraph.structure.phrases import Phrase
-from layoutgraph.text.tokens import join_tokens
+from layoutgraph.text.tokens import Token, join_tokens
 from layoutgraph.words import Box, enclosing
 
 
@@ -37,9 +39,14 @@ class Sheet:
     def excerpt(self, tokens: Sequence[int]) -> "Excerpt":
         return Excerpt(self, tokens)
 
-    def shown_box(self, index: int) -> Box:
-        """A token's box in the page as a viewer shows it."""
-        token = self.scored.layout.tokens[index]
+    @cached_property
+    def shown_boxes(self) -> list[Box]:
+        """By token, in the page as a viewer shows it."""
+        return list(
+            map(tuple, np.array(list(map(self._shown_box, self.scored.layout.tokens)), float).round(2).tolist())
+        )
+
+    def _shown_box(self, token: Token) -> Box:
         word, shown = self.read.upright.words[token.word].box, self.read.shown[token.word]
         if token.box == word or word[2] <= word[0]:
             return shown
@@ -57,9 +64,9 @@ class Excerpt:
     sheet: Sheet
     tokens: Sequence[int]
 
-    @cached_property
+    @property
     def text(self) -> str:
-        return join_tokens(self.sheet.scored.layout.tokens[index] for index in self.tokens)
+        return join_tokens(map(self.sheet.scored.layout.tokens.__getitem__, self.tokens))
 
     @property
     def key_text(self) -> str:
@@ -77,8 +84,8 @@ class Excerpt:
 
     @property
     def box(self) -> Box:
-        left, top, right, bottom = (round(float(side), 1) for side in enclosing(map(self.sheet.shown_box, self.tokens)))
-        return left, top, right, bottom
+        boxes = self.sheet.shown_boxes
+        return boxes[self.tokens[0]] if len(self.tokens) == 1 else enclosing(map(boxes.__getitem__, self.tokens))
 
     @property
     def legibility(self) -> float:

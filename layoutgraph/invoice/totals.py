@@ -24,7 +24,7 @@ def _with_sums(printed: list[Candidate], parts: list[Decimal], *more_sums: Decim
     """Where a figure is printed only by tax rate, the whole is the sum of the `parts`."""
     values = {candidate.amount for candidate in printed}
     strongest = max((candidate.odds for candidate in printed), default=0)
-    sums = {whole: 0.1 * strongest for whole in more_sums}
+    sums = dict.fromkeys(more_sums, 0.1 * strongest)
     if len(parts) > 1:
         is_part = not printed or printed[0].amount in parts
         sums[sum(parts, Decimal(0))] = 2 + 0.2 * strongest if is_part else 0.5

@@ -1,7 +1,6 @@
 """The way from a loaded file to its pages' words."""
 
 import math
-import os
 import threading
 from collections.abc import Iterator
 from typing import Literal
@@ -19,6 +18,7 @@ from layoutgraph.reading.pdf_trust import check_pictures, survey
 from layoutgraph.reading.source import Loaded, check_words
 from layoutgraph.reading.straighten import straighten
 from layoutgraph.words import Box
+from layoutgraph.workers import available_cores
 
 PAGE_PIXELS = 4.5e6  # a PDF page is drawn for OCR with this many: A4 at 215 dpi
 MOST_ILLEGIBLE = 0.25  # of a page's text, before it is worth a warning
@@ -80,7 +80,7 @@ class Reader:
             if self._engine is None:
                 from layoutgraph.reading.ppocr import PPOCR
 
-                self._engine = PPOCR(self._options.threads or _cores(), self._options.limits)
+                self._engine = PPOCR(self._options.threads or available_cores(), self._options.limits)
         return self._engine.read(pixels, share)
 
     def _finish(
@@ -142,7 +142,3 @@ def _without(typed: list[Found], pixels: np.ndarray, place: Box, scale: float) -
 def _is_lettering(line: Line) -> bool:
     sure = sum(len(word.text) for word in line if word.confidence > PICTURE_CONFIDENCE)
     return sure >= max(2, sum(len(word.text) for word in line) / 3)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from layoutgraph.network.runtime import ScoredPage
 from layoutgraph.schema import LinkKind
 from layoutgraph.structure.blocks import Block, find_blocks
+from layoutgraph.structure.links import Links, phrase_links
 from layoutgraph.structure.pairs import KeyValue, find_pairs
-from layoutgraph.structure.phrases import Links, Phrase, find_phrases, phrase_links
+from layoutgraph.structure.phrases import Phrase, find_phrases
 from layoutgraph.structure.tables import Grid, Row, find_grids, find_rows
 
 
@@ -17,18 +18,17 @@ class Structure:
     pairs: list[KeyValue]
     rows: list[Row]
     grids: list[Grid]
-    links: Links
+    links: dict[LinkKind, Links]
 
     def link_score(self, kind: LinkKind, first: Phrase, second: Phrase) -> float:
         """Two cells of a row or column that are too far apart to have been scored count as an even chance."""
-        scores = self.links[kind]
-        return max(scores.get((first, second), 0), scores.get((second, first), 0)) or 0.5
+        return self.links[kind].score(first, second) or self.links[kind].score(second, first) or 0.5
 
 
 def read_structure(page: ScoredPage) -> Structure:
     phrases = find_phrases(page)
     links = phrase_links(page, phrases)
-    rows = find_rows(phrases, links)
-    blocks = find_blocks(phrases, links, rows)
-    pairs = find_pairs(blocks, links)
-    return Structure(phrases, blocks, pairs, rows, find_grids(rows, links), links)
+    rows = find_rows(phrases, links["same_row"], links["key_value"])
+    blocks = find_blocks(phrases, links["continues"], rows)
+    pairs = find_pairs(blocks, links["key_value"])
+    return Structure(phrases, blocks, pairs, rows, find_grids(rows, links["same_column"]), links)

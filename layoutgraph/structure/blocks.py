@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from layoutgraph.schema import Role
-from layoutgraph.structure.phrases import Links, Phrase
+from layoutgraph.structure.links import Links
+from layoutgraph.structure.phrases import Phrase
 from layoutgraph.structure.tables import Row
 
 
@@ -25,13 +26,13 @@ class Block:
         return [token for phrase in self.phrases for token in phrase.tokens]
 
 
-def find_blocks(phrases: list[Phrase], links: Links, rows: list[Row]) -> list[Block]:
+def find_blocks(phrases: list[Phrase], continues: Links, rows: list[Row]) -> list[Block]:
     """Each phrase continues the nearest one above it that the network links it to, or none."""
     row_of = {phrase: row for row in rows for phrase in row.phrases}
-    continues, parents = links["continues"], dict[Phrase, tuple[tuple[float, float], Phrase, float]]()
-    for (first, second), score in continues.items():
+    parents: dict[Phrase, tuple[tuple[float, float], Phrase, float]] = {}
+    for first, second, score in continues:
         upper, lower = (first, second) if first.middle < second.middle else (second, first)
-        score = (score + continues.get((second, first), score)) / 2
+        score = (score + (continues.score(second, first) or score)) / 2
         if score < 0.5 or upper.role != lower.role or upper.is_level_with(lower):
             continue
         if row_of.get(upper) is row_of.get(lower):

@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from layoutgraph.structure.blocks import Block
-from layoutgraph.structure.phrases import Links, Phrase
+from layoutgraph.structure.links import Links
+from layoutgraph.structure.phrases import Phrase
 
 _LEAST_LINK = 0.35
 
@@ -21,10 +22,10 @@ def _distance(key: Phrase, value: Phrase) -> float:
     return key.gap_across(value) + (1e6 if key.is_level_with(value) and key.box[0] > value.box[0] else 0)
 
 
-def find_pairs(blocks: list[Block], links: Links) -> list[KeyValue]:
+def find_pairs(blocks: list[Block], key_value: Links) -> list[KeyValue]:
     block_of = {phrase: block for block in blocks for phrase in block.phrases}
     offers: dict[Block, list[tuple[float, float, Block]]] = defaultdict(list)
-    for (value, key), score in links["key_value"].items():
+    for value, key, score in key_value:
         if value.role == "value" and key.role == "key":
             # A later line may well lie beside the next key.
             weight = 1 if value is block_of[value].phrases[0] else 0.7

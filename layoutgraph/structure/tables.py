@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from layoutgraph.structure.phrases import Links, Phrase, is_cell
+from layoutgraph.structure.clusters import cluster
+from layoutgraph.structure.links import Links
+from layoutgraph.structure.phrases import Phrase
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,39 +33,15 @@ class Grid:
         return cells
 
 
-def _cluster(phrases: Iterable[Phrase], scores: dict[tuple[Phrase, Phrase], float]) -> list[list[Phrase]]:
-    """Merge two groups while their links say yes on average, so that one false link can't merge two rows."""
-    groups = {phrase.index: [phrase] for phrase in phrases}
-    group_of = {index: index for index in groups}
-    votes: dict[int, dict[int, float]] = {index: defaultdict(float) for index in groups}
-    likely = []
-    for (first, second), score in scores.items():
-        if first.index in groups and second.index in groups:
-            votes[first.index][second.index] += score - 0.5
-            votes[second.index][first.index] += score - 0.5
-            if score > 0.5:
-                likely.append((-score, first.index, second.index))
-    for _, *ends in sorted(likely):
-        kept, merged = group_of[ends[0]], group_of[ends[1]]
-        if kept == merged or votes[kept][merged] <= 0:
-            continue
-        if len(groups[kept]) < len(groups[merged]):
-            kept, merged = merged, kept
-        for other, vote in votes.pop(merged).items():
-            del votes[other][merged]
-            if other != kept:
-                votes[kept][other] += vote
-                votes[other][kept] += vote
-        group_of.update((phrase.index, kept) for phrase in groups[merged])
-        groups[kept] += groups.pop(merged)
-    return sorted((sorted(group, key=lambda p: p.index) for group in groups.values()), key=lambda group: group[0].index)
+def _is_cell(phrase: Phrase) -> bool:
+    return phrase.role == "column_header" or (phrase.role in ("value", "other") and phrase.columns[0] < 0.5)
 
 
-def find_rows(phrases: list[Phrase], links: Links) -> list[Row]:
+def find_rows(phrases: list[Phrase], same_row: Links, key_value: Links) -> list[Row]:
     """A value that has a key of its own is no cell, even where it lines up with a table."""
-    keyed = {value for (value, key), score in links["key_value"].items() if score > 0.5 and key.role == "key"}
-    cells = (phrase for phrase in phrases if is_cell(phrase) and phrase not in keyed)
-    return [Row(group) for group in _cluster(cells, links["same_row"])]
+    keyed = {value for value, key, score in key_value if score > 0.5 and key.role == "key"}
+    cells = [phrase for phrase in phrases if _is_cell(phrase) and phrase not in keyed]
+    return [Row(group) for group in cluster(cells, same_row)]
 
 
 def _tidy(columns: Iterable[list[Phrase]]) -> list[list[Phrase]]:
@@ -79,9 +57,9 @@ def _tidy(columns: Iterable[list[Phrase]]) -> list[list[Phrase]]:
     return sorted(kept, key=lambda column: sum(p.box[0] + p.box[2] for p in column) / len(column))
 
 
-def find_grids(rows: list[Row], links: Links) -> list[Grid]:
+def find_grids(rows: list[Row], same_column: Links) -> list[Grid]:
     """A row belongs to the table that holds most of its columns, unless it is a header and starts a new one."""
-    columns = _cluster((phrase for row in rows for phrase in row.phrases), links["same_column"])
+    columns = cluster([phrase for row in rows for phrase in row.phrases], same_column)
     column_of = {phrase: number for number, column in enumerate(columns) for phrase in column}
     tables: list[list[Row]] = []
     table_of: dict[int, int] = {}

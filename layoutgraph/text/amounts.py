@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 
 _LOOK_ALIKES = str.maketrans(dict.fromkeys("−–—‒‐‑▲△", "-") | dict.fromkeys("’‘´`ʼ", "'") | {"·": ".", "‚": ","})
 _NUMBER = re.compile(
@@ -39,6 +40,7 @@ def amount_readings(text: str) -> list[Decimal]:
     return list(_readings(text).values())
 
 
+@lru_cache(maxsize=4096)
 def _readings(text: str) -> dict[str | None, Decimal]:
     """Values by the decimal mark that they need; under None where the number can be read in only one way."""
     text = " ".join(unicodedata.normalize("NFKC", text.translate(_LOOK_ALIKES)).split())

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # ISO 4217 codes that have been legal tender since 2015.
 _CODES_IN_USE = """
@@ -44,6 +45,7 @@ _ABBREVIATION = re.compile(
 _CODE_AND_AMOUNT = re.compile(r"\W*(?:([A-Z]{3})\W*\d[\d\W]*[.,]\d+|\d[\d\W]*[.,]\d+ ?([A-Z]{3}))\W*")
 
 
+@lru_cache(maxsize=4096)
 def currencies_in(text: str) -> tuple[str, ...]:
     """The ISO codes that the signs, codes and names in this text can mean, the likeliest first.
 

@@ -73,4 +73,4 @@ def tokenize(page: PageWords) -> list[Token]:
 
 
 def join_tokens(tokens: Iterable[Token]) -> str:
-    return "".join(token.text if token.glued else f" {token.text}" for token in tokens).strip()
+    return "".join([token.text if token.glued else " " + token.text for token in tokens]).strip()

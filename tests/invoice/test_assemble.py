@@ -127,3 +127,17 @@ def test_the_total_of_a_paid_invoice_is_not_due():
     paid = invoice().pair("Bezahlt", "119,00", 19, "amount_paid")
     assert "amount_due" not in decode(paid, adjust=total_as_due).fields
     assert decode(paid.pair("Offen", "0,00", 20, "amount_due"), adjust=total_as_due).fields["amount_due"].value == 0
+
+
+def test_rows_that_itemise_the_row_above_are_no_items():
+    draft = Draft().header(1).row(2, "Bed and breakfast", "1", "90.00", "90.00")
+    draft.row(3, "Bed", "1", "75.00", "75.00").row(4, "Breakfast", "1", "15.00", "15.00")
+    assert len(decode(draft.pair("Total", "90.00", 6, "total")).line_items) == 1
+
+
+def test_the_name_over_the_address_beats_a_rival_elsewhere():
+    draft = invoice()
+    draft.put("Sparkasse Ammerland", 40, 30, fields=["seller_name"])
+    name = decode(draft).fields["seller_name"]
+    assert name.value == "Moorlicht Werkzeuge GmbH"
+    assert name.confidence < decode(invoice()).fields["seller_name"].confidence
