@@ -42,7 +42,7 @@ def main() -> None:
         panel(image, boxes, graph.edge_index.T.tolist(), EDGE, "The sparse graph"),
         panel(image, boxes, table, NEIGHBOUR, "One node's row of the neighbour table"),
     ]
-    both = Image.fromarray(np.hstack(panels))
+    both = Image.fromarray(np.hstack([np.asarray(one) for one in panels]))
     both.reduce(2).quantize(64).save(ASSETS / "network.png", optimize=True)
 
 

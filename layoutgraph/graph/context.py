@@ -59,7 +59,8 @@ def _products(layout: Layout, amounts: np.ndarray) -> np.ndarray:
 def arithmetic_features(layout: Layout, amounts: np.ndarray, unit: float) -> np.ndarray:
     features = np.zeros((len(amounts), ARITHMETIC_FEATURES), np.float32)
     features[:, :2] = _products(layout, amounts).T
-    money = np.array([i for i in np.flatnonzero(amounts > 0) if _MONEY.search(layout.tokens[i].text)], np.int64)
+    figures = np.flatnonzero(amounts > 0).tolist()
+    money = np.array([i for i in figures if _MONEY.search(layout.tokens[i].text)], np.int64)
     if not len(money):
         return features
     cents = np.round(amounts[money] * 100).astype(np.int64)
@@ -117,7 +118,7 @@ def node_features(layout: Layout, boxes: np.ndarray, ranks: np.ndarray, unit: fl
         np.log1p((top - top.min()) / unit) / 2,
         np.log1p((bottom.max() - bottom) / unit) / 2,
         *(_aligned(edge, 0.3 * unit) / 2 for edge in (left, right, (left + right) / 2, (top + bottom) / 2)),
-        *(ranks[..., :4] > 0).any(1).T,
+        *np.asarray((ranks[..., :4] > 0).any(1)).T,
         ones * np.log((right.max() - left.min()) / unit / 40),
         ones * np.log(min(len(boxes), 400) / 60) / 2,
     ]

@@ -44,7 +44,8 @@ def multiplies(item: Cells, tax_rates: Sequence[Decimal] = ()) -> bool | None:
 
 def explained(gap: Decimal, extras: Sequence[Decimal], slack: Decimal = 2 * CENT) -> bool:
     """Whether some of the extras (discount, shipping, fees, rounding), added or taken off, close the gap."""
-    return any(abs(gap - sum(parts)) <= slack for parts in product(*((0, extra, -extra) for extra in extras)))
+    choices = [(Decimal(0), extra, -extra) for extra in extras]
+    return any(abs(gap - sum(parts)) <= slack for parts in product(*choices))
 
 
 def item_sum(items: Iterable[Cells]) -> Decimal | None:

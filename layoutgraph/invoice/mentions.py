@@ -14,6 +14,7 @@ from layoutgraph.text.currencies import is_bare_currency
 from layoutgraph.text.dates import date_readings
 from layoutgraph.text.legal_forms import LEGAL_FORMS
 from layoutgraph.text.tokens import SEPARATORS, fold
+from layoutgraph.words import enclosing
 
 _FAINTEST = 0.02
 _MOST_MENTIONS = 12  # of one field on one page
@@ -83,7 +84,7 @@ def _run(sheet: Sheet, peak: int, shares: np.ndarray, cut: float) -> range:
 def _lines_beside(sheet: Sheet, line: range, shares: np.ndarray) -> Iterator[range]:
     """The runs directly above and below a line. Each is struck from `shares`."""
     boxes = sheet.scored.layout.boxes
-    left, top, right, bottom = *boxes[line].min(0)[:2], *boxes[line].max(0)[2:]
+    left, top, right, bottom = enclosing(boxes[line].tolist())
     height = np.maximum(bottom - top, boxes[:, 3] - boxes[:, 1])
     apart = np.maximum(boxes[:, 1] - bottom, top - boxes[:, 3])
     touching = (apart < 1.8 * height) & (boxes[:, 0] < right + height) & (boxes[:, 2] > left - height)

@@ -11,11 +11,10 @@ _EVEN = 0.6  # these are not needed for booking, and only call for review when t
 
 
 def review_reasons(invoice: Invoice, min_confidence: float) -> Iterator[str]:
-    if invoice.kind == "other":
-        yield "this does not look like an invoice, a credit note or a receipt"
-        return
     taught = [name for name in invoice.fields if name not in FIELDS]
-    for name in (*_ESSENTIAL, *_COSTLY_IF_WRONG, *taught):
+    if invoice.kind == "other" and not taught:
+        yield "this does not look like an invoice, a credit note or a receipt"
+    for name in taught if invoice.kind == "other" else (*_ESSENTIAL, *_COSTLY_IF_WRONG, *taught):
         field, words = invoice.fields.get(name), name.replace("_", " ")
         if field is None:
             if name in _ESSENTIAL:

@@ -18,17 +18,17 @@ Layer = Literal["gcn", "sage", "gat", "cheb", "spectral", "none"]
 
 class Architecture(BaseModel, frozen=True):
     layer: Layer = "sage"
-    depth: int = Field(5, ge=1)
+    depth: int = Field(default=5, ge=1)
     width: int = 128
     edge_width: int = 48
-    neighbours: int = Field(24, ge=1, le=256)
+    neighbours: int = Field(default=24, ge=1, le=256)
     geometry: bool = True  # whether messages know where their neighbour lies
     residual: bool = True
     dropout: float = 0.0
     aggregator: Literal["mean", "pool", "lstm"] = "mean"  # sage
-    sample: int | None = Field(None, ge=1, le=64)  # sage: hear this many drawn neighbours, rather than all
-    heads: int = Field(4, ge=1)  # gat
-    order: int = Field(2, ge=1)  # cheb: the polynomial's degree, and so its reach in hops
+    sample: int | None = Field(default=None, ge=1, le=64)  # sage: hear this many drawn neighbours, rather than all
+    heads: int = Field(default=4, ge=1)  # gat
+    order: int = Field(default=2, ge=1)  # cheb: the polynomial's degree, and so its reach in hops
     laplacian: Laplacian = "symmetric"  # spectral
 
     @model_validator(mode="after")

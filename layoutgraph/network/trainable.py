@@ -4,7 +4,7 @@ import logging
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import safetensors.torch
@@ -82,6 +82,7 @@ class TrainableModel:
             )
         assert program is not None
         graph = program.model.graph
-        for part in (graph, *graph.all_nodes(), *graph.inputs, *graph.outputs, *graph.initializers.values()):
+        parts: list[Any] = [graph, *graph.all_nodes(), *graph.inputs, *graph.outputs, *graph.initializers.values()]
+        for part in parts:
             part.metadata_props.clear()  # stack traces, with the paths of the machine that trained it
         return program.model_proto.SerializeToString()

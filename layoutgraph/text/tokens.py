@@ -12,6 +12,7 @@ from layoutgraph.words import Box, PageWords
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _COUNTERS = "年月日円元号"  # these belong to the number before them
 _LETTER = r"[^\W\d_]"
+_DATE = r"\d\d?[./]\d\d?[./]\d\d"
 SEPARATORS = "|•·●▪"
 CJK = re.compile(f"[{_CJK}]")
 _SEAM = re.compile(
@@ -23,6 +24,8 @@ _SEAM = re.compile(
     | (?<=\d{{4}})(?=[A-Z][a-z]{{3}})                    # 24103Kiel
     | (?<=[a-zß-ÿ]{{3}})(?=[\d$€£](?![^@]*@))           # Total12.00, but not inside an e-mail address
     | (?<={_LETTER},)(?=\w) | (?<=\d,)(?={_LETTER})     # GmbH,Kai
+    | (?:(?<=\d[./]\d\d)|(?<=\d[./]\d{{4}}))(?=[-–]{_DATE})  # 03/31/20-04/06/20
+    | (?:(?<=\d[./]\d\d[-–])|(?<=\d[./]\d{{4}}[-–]))(?={_DATE})
     | (?=[{SEPARATORS}]) | (?<=[{SEPARATORS}])
     | (?<=[{_CJK}])(?<![{_COUNTERS}])(?=[\d¥￥A-Z])
     | (?<=\d)(?=[{_CJK}])(?![{_COUNTERS}])

@@ -36,7 +36,7 @@ def augment(labelled: LabelledPage, rng: Random, names: Sequence[str] = ()) -> L
     swap_share, upper = rng.choice((0, 0.3, 0.7)) * bool(names), rng.random() < 0.06
     named = sorted({fold(word.text) for word, label in zip(words, labels, strict=True) if is_name(word, label)})
     swaps = {name: rng.choice(names) for name in named if rng.random() < swap_share}
-    kept = []
+    kept: list[tuple[Word, Label]] = []
     for word, label in zip(words, labels, strict=True):
         if kept and rng.random() < unrest / 4:
             continue

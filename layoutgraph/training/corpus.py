@@ -14,7 +14,8 @@ from layoutgraph.network.runtime import Model
 from layoutgraph.options import Options
 from layoutgraph.reading import Reader, ReadPage, load
 from layoutgraph.result import interpret
-from layoutgraph.training.metrics import Report, Truth
+from layoutgraph.training.labels import Truth
+from layoutgraph.training.metrics import Report
 from layoutgraph.workers import available_cores, run_in_workers
 
 STORED_PAGES = TypeAdapter(list[ReadPage])
@@ -37,7 +38,7 @@ def measure(model: Model, documents: Iterable[LabelledDocument], options: Option
     return report
 
 
-def cache_path(cache: Path, digest: str, options: Options) -> Path:
+def cache_path(cache: Path, digest: str | None, options: Options) -> Path:
     return (
         cache / f"{sha256(repr((digest, options.ocr, options.ocr_lang, options.force_ocr)).encode()).hexdigest()}.json"
     )

@@ -1,10 +1,13 @@
 """What is true of each word of a page: the one form in which the generator, the aligner and data sets teach."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from layoutgraph.schema import Kind, Role
 from layoutgraph.words import PageWords
+
+Truth = Mapping[str, Any]  # the content of a label file: values, without their places
 
 
 @dataclass(frozen=True, slots=True)

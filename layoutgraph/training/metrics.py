@@ -1,7 +1,7 @@
 """Compare results with labels. A wrong value counts as one false answer and one missed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -10,8 +10,8 @@ from rapidfuzz import fuzz
 
 from layoutgraph.document import Document, Value, spell
 from layoutgraph.text.tokens import fold
+from layoutgraph.training.labels import Truth
 
-Truth = Mapping[str, Any]  # the content of a label file
 _CELLS = ("description", "quantity", "unit_price", "amount")
 
 

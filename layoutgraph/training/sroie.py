@@ -7,7 +7,7 @@ from pathlib import Path
 
 from layoutgraph.text.amounts import parse_amount
 from layoutgraph.text.dates import date_readings
-from layoutgraph.training.align.truth import Truth
+from layoutgraph.training.labels import Truth
 from layoutgraph.words import Box, PageWords, Word, enclosing
 
 

@@ -11,8 +11,8 @@ from layoutgraph.training.align.pairs import label_optional_pairs, label_pairs, 
 from layoutgraph.training.align.search import Search
 from layoutgraph.training.align.sheet import Position, Sheet, doubt
 from layoutgraph.training.align.table import doubt_other_tables, label_cells, label_rest
-from layoutgraph.training.align.truth import Truth, answers
-from layoutgraph.training.labels import LabelledPage
+from layoutgraph.training.align.truth import answers
+from layoutgraph.training.labels import LabelledPage, Truth
 from layoutgraph.words import PageWords
 
 __all__ = ["Alignment", "align"]

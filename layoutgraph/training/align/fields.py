@@ -11,7 +11,8 @@ from layoutgraph.text.dates import date_readings
 from layoutgraph.training.align.meanings import meanings, plain_meanings
 from layoutgraph.training.align.search import Search, is_currency, with_signs
 from layoutgraph.training.align.sheet import Sheet, Span, Spot, doubt, skeleton
-from layoutgraph.training.align.truth import Truth, answers, figures, may_be_absent
+from layoutgraph.training.align.truth import answers, figures, may_be_absent
+from layoutgraph.training.labels import Truth
 
 # For each field, the meanings of keys that name it, and of keys that neither name it nor rule it out.
 _KEYS = {

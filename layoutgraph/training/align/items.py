@@ -10,7 +10,8 @@ from layoutgraph.text.amounts import amount_readings
 from layoutgraph.training.align.meanings import meanings
 from layoutgraph.training.align.search import Search, with_signs
 from layoutgraph.training.align.sheet import Span, Spot
-from layoutgraph.training.align.truth import Truth, answers, figures
+from layoutgraph.training.align.truth import answers, figures
+from layoutgraph.training.labels import Truth
 
 FIGURES = ("quantity", "unit_price", "amount")  # in their usual order from left to right
 _HEADERS = {

@@ -8,7 +8,8 @@ from layoutgraph.training.align.items import FIGURES, Row
 from layoutgraph.training.align.meanings import meanings, plain_meanings
 from layoutgraph.training.align.search import Search
 from layoutgraph.training.align.sheet import Sheet, Span, Spot, doubt
-from layoutgraph.training.align.truth import Truth, answers, figures
+from layoutgraph.training.align.truth import answers, figures
+from layoutgraph.training.labels import Truth
 
 OUTSIDE_ITEMS = ("none", "cell", "tax_line_rate", "tax_line_base", "tax_line_amount")
 _UNLABELLED_CELLS = ("code", "unit", "tax_rate", "discount", "date", "item_other")

@@ -1,11 +1,8 @@
 """Read the values of a label file."""
 
 from decimal import Decimal
-from typing import Any
 
 from layoutgraph.text.amounts import parse_amount
-
-Truth = dict[str, Any]
 
 
 def answers(label: object) -> list[str]:

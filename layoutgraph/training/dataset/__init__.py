@@ -90,7 +90,7 @@ def _located(entries: list[Entry], shelf: Shelf, problems: list[str]) -> Iterato
 
 def _types(entries: list[Entry], known: Mapping[str, ValueType]) -> dict[str, ValueType]:
     """A new field needs at least one value."""
-    texts = defaultdict(list)
+    texts: dict[str, list[str]] = defaultdict(list)
     stated: dict[str, ValueType] = {}
     for entry in entries:
         for name, written in entry.fields.items():
