@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-MIN_CONFIDENCE = 0.8
+MIN_CONFIDENCE = 0.75
 
 
 @dataclass(frozen=True)

@@ -5,33 +5,23 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from layoutgraph.document import Document, Link, Node, Page, Pair, Table, Title
+from layoutgraph.document import Document, Link, Node, Page, Pair, Table
 from layoutgraph.invoice.assemble import read_invoice
-from layoutgraph.invoice.review import review_reasons
+from layoutgraph.invoice.review import review_reasons, trusted_fields
 from layoutgraph.invoice.sheet import Sheet
 from layoutgraph.invoice.split import first_pages
+from layoutgraph.invoice.title import find_title
 from layoutgraph.network.runtime import Model, score_page
 from layoutgraph.options import Options
 from layoutgraph.reading import ReadPage
-from layoutgraph.schema import ROLES, LinkKind
+from layoutgraph.schema import LinkKind
 from layoutgraph.structure.blocks import Block
 from layoutgraph.structure.pairs import KeyValue
 from layoutgraph.structure.phrases import Phrase
 from layoutgraph.text.currencies import is_bare_currency
 from layoutgraph.text.tokens import fold
 
-_TITLE = ROLES.index("title")
-_LEAST_TITLE, _LEAST_PAIR = 0.3, 0.5
-
-
-def _title(sheets: Sequence[Sheet]) -> Title | None:
-    for sheet in sheets:
-        scored = [(float(block.phrases[0].roles[_TITLE]), block) for block in sheet.structure.blocks]
-        score, block = max(scored, key=lambda entry: entry[0])
-        if score >= _LEAST_TITLE:
-            excerpt = sheet.excerpt(block.tokens)
-            return Title(text=excerpt.key_text, page=sheet.read.number, box=excerpt.box, confidence=round(score, 3))
-    return None
+_LEAST_PAIR = 0.5
 
 
 def _pairs(sheet: Sheet) -> Iterator[Pair]:
@@ -123,8 +113,8 @@ def _document(
     return Document(
         source=source,
         kind=invoice.kind,
-        title=_title(own),
-        fields=invoice.fields,
+        title=find_title(own, invoice, model.vocabulary),
+        fields=invoice.fields if reasons else trusted_fields(invoice, options.min_confidence),
         line_items=invoice.items,
         tax_lines=invoice.tax_lines,
         pairs=[pair for sheet in sheets for pair in _pairs(sheet)],

@@ -16,7 +16,7 @@ from layoutgraph.words import PageWords, Word
 VOCABULARY = Vocabulary(
     ["▁total", "▁in", "voice"],
     np.arange(3 * VECTOR_SIZE).reshape(3, -1).astype(np.int8),
-    {"keys.total": ["total", "amount payable"], "keys.tax": ["tax", "total tax"]},
+    {"keys.total": ["total", "amount payable"], "keys.tax": ["tax", "total tax"], "titles.invoice": ["rechnung"]},
 )
 ITEM_COLUMNS = {"description": 40, "quantity": 300, "unit_price": 380, "amount": 470}
 

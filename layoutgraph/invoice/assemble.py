@@ -10,10 +10,11 @@ from layoutgraph.document import Check, Value
 from layoutgraph.invoice.arithmetic import Cells, amount_of, item_sum
 from layoutgraph.invoice.candidates import Candidate, calibrated, choose, find_candidates
 from layoutgraph.invoice.checks import run_checks
-from layoutgraph.invoice.items import find_items, find_tax_lines, settle_items
+from layoutgraph.invoice.items import find_items, find_tax_lines
 from layoutgraph.invoice.locale import DocumentLocale, infer_locale
 from layoutgraph.invoice.mentions import Mention, find_mentions
 from layoutgraph.invoice.names import weigh_names
+from layoutgraph.invoice.settle import settle_items
 from layoutgraph.invoice.sheet import Sheet
 from layoutgraph.invoice.totals import SUMS, choose_totals
 from layoutgraph.network.config import ModelConfig
@@ -95,6 +96,15 @@ def _extras(sheets: Sequence[Sheet], fields: Cells, locale: DocumentLocale) -> l
     return [extra for extra in dict.fromkeys(extras) if extra and extra not in sums][:_MOST_EXTRAS]
 
 
+def _sums_of_items(fields: Cells) -> set[Decimal]:
+    """What the items may add up to."""
+    subtotal, tax, total, discount, shipping = (
+        amount_of(fields, name) or Decimal(0) for name in ("subtotal", "tax", "total", "discount", "shipping")
+    )
+    printed = {subtotal, total, total - tax} if total else {subtotal}
+    return {amount + extra for amount in printed if amount for extra in (0, abs(discount) - shipping)}
+
+
 def _party_names(sheets: Sequence[Sheet], candidates: dict[str, list[Candidate]]) -> dict[str, list[Candidate]]:
     text = " ".join(phrase.text for sheet in sheets[:3] for phrase in sheet.structure.phrases)
     sellers, buyers = candidates["seller_name"], candidates["buyer_name"]
@@ -130,9 +140,7 @@ def read_invoice(sheets: Sequence[Sheet], config: ModelConfig, locale_hint: str 
         possible, tax_lines = find_items(sheets, locale), find_tax_lines(sheets, locale)
         likely = item_sum(item.cells for item in possible if item.probability >= 0.5)
         fields |= choose_totals(candidates, fields, tax_lines, likely)
-        items = settle_items(
-            possible, {amount for name in ("subtotal", "total") if (amount := amount_of(fields, name))}
-        )
+        items = settle_items(possible, _sums_of_items(fields))
         checks = run_checks(fields, items, tax_lines, _extras(sheets, fields, locale), locale)
     fields = {name: _calibrate(value, candidates[name], config) for name, value in fields.items()}
     if kind != "other" and (currency := _currency(sheets, mentions, locale)):

@@ -99,8 +99,6 @@ def _currency(
         return "INR", False
     rivals = [codes for codes in ranked if not set(codes) & set(options)]
     contested = not on_total and bool(rivals) and 2 * mentions[rivals[0]] > mentions[options]
-    # A foreign currency that is named once, and not on the total, may be only a conversion.
-    contested |= not on_total and mentions[options] == 1 and bool(local) and not set(local) & set(options)
     spelled_out = [codes[0] for codes in ranked if len(codes) == 1]
     for code in (*spelled_out, *local):
         if code in options:

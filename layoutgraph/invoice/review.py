@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from layoutgraph.invoice.arithmetic import Cells
 from layoutgraph.invoice.assemble import Invoice
 from layoutgraph.schema import FIELDS
 
 _ESSENTIAL = ("invoice_number", "invoice_date", "total", "currency")
-_COSTLY_IF_WRONG = ("seller_name", "iban", "tax", "amount_due")
-_EVEN = 0.6  # these are not needed for booking, and only call for review when they are near an even chance
+_COSTLY_IF_WRONG = ("iban", "tax")
+# An invoice can be booked without these, so doubt about them is no reason for review.
+_DISPENSABLE = ("seller_name", "amount_due")
 
 
 def review_reasons(invoice: Invoice, min_confidence: float) -> Iterator[str]:
@@ -23,6 +25,12 @@ def review_reasons(invoice: Invoice, min_confidence: float) -> Iterator[str]:
             yield f"the invoice date {field.text} is ambiguous: {' or '.join(map(str, readings))} (--locale settles it)"
         elif name == "currency" and invoice.locale.currency_ambiguous:
             yield f"the currency is ambiguous: {field.value} is a guess (--locale may settle it)"
-        elif field.confidence < (min(min_confidence, _EVEN) if name in _COSTLY_IF_WRONG else min_confidence):
+        elif field.confidence < min_confidence:
             yield f"the {words} is uncertain (confidence {field.confidence:.2f})"
     yield from (check.detail for check in invoice.checks if not check.passed)
+
+
+def trusted_fields(invoice: Invoice, min_confidence: float) -> Cells:
+    """The fields of a result that nobody will look at: better no name than the wrong one."""
+    fields = invoice.fields.items()
+    return {name: field for name, field in fields if name not in _DISPENSABLE or field.confidence >= min_confidence}

@@ -90,7 +90,7 @@ def test_products_and_sums_are_marked():
 def test_the_longest_listed_phrase_wins_with_or_without_spaces():
     stored = Vocabulary.from_bytes(VOCABULARY.to_bytes())
     weights = stored.concepts(["TOTAL", "Tax:", "AmountPayable", "nothing"], [0, 0, 1, 2])
-    assert (weights == 1).tolist() == [[False, True], [False, True], [True, False], [False, False]]
+    assert (weights[:, :2] == 1).tolist() == [[False, True], [False, True], [True, False], [False, False]]
 
 
 def test_a_word_is_the_mean_of_its_pieces():

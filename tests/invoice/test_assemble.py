@@ -141,3 +141,18 @@ def test_the_name_over_the_address_beats_a_rival_elsewhere():
     name = decode(draft).fields["seller_name"]
     assert name.value == "Moorlicht Werkzeuge GmbH"
     assert name.confidence < decode(invoice()).fields["seller_name"].confidence
+
+
+def test_a_doubtful_name_is_shown_only_to_a_reviewer():
+    def doubt(scores, texts):
+        scores.fields[:, list(FIELDS).index("seller_name")] *= 0.35
+
+    unseen = decode(invoice(), adjust=doubt, min_confidence=0.9)
+    assert not unseen.needs_review and "seller_name" not in unseen.fields
+    assert "seller_name" in decode(invoice(total="5,00 €"), adjust=doubt, min_confidence=0.9).fields
+
+
+def test_the_word_before_the_number_is_the_title_where_there_is_no_other():
+    draft = Draft()
+    draft.put("88", 101, 1, "value", ["invoice_number"], keys=(draft.put("Rechnung Nr.", 40, 1, "key"),))
+    assert decode(draft).title.text == "Rechnung"
