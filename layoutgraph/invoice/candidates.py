@@ -15,7 +15,8 @@ from layoutgraph.text.ids import iban_is_valid, tax_id_is_valid
 from layoutgraph.text.tokens import fold
 
 LEAST_PROBABILITY = 0.3  # under this, no value is the better answer
-_SUREST = 0.998
+_SUREST = 0.998  # so that a sum can still outweigh the network
+_SUREST_TEXT = 0.99999
 _CHECKSUM_ODDS = 5
 _MOST_CANDIDATES = 12
 # A document may state several of these, all right, so that one is no evidence against another.
@@ -40,8 +41,8 @@ class Candidate:
         return self.excerpt.value(self.parsed, kind, probability)
 
 
-def odds_of(probability: float) -> float:
-    probability = min(max(probability, 1 - _SUREST), _SUREST)
+def odds_of(probability: float, surest: float = _SUREST) -> float:
+    probability = min(max(probability, 1 - surest), surest)
     return probability / (1 - probability)
 
 
@@ -61,11 +62,12 @@ def checksum_holds(name: str, value: str, locale: DocumentLocale) -> bool | None
 
 def find_candidates(mentions: Iterable[Mention], name: str, kind: ValueType, locale: DocumentLocale) -> list[Candidate]:
     """The likeliest first. Mentions of one value support each other, though less than if they were independent."""
+    surest = _SUREST_TEXT if kind == "text" else _SUREST
     alike: dict[Parsed, list[Candidate]] = {}
     for mention in sorted(mentions, key=lambda mention: -mention.score):
         if (parsed := parse_value(mention.excerpt, name, kind, locale)) is not None:
             same = fold(parsed) if isinstance(parsed, str) else parsed
-            alike.setdefault(same, []).append(Candidate(parsed, odds_of(mention.score), mention.excerpt))
+            alike.setdefault(same, []).append(Candidate(parsed, odds_of(mention.score, surest), mention.excerpt))
     candidates = []
     for best, *others in alike.values():
         odds = (best.odds + sum(other.odds for other in others[:3])) * (1 + sum(min(1, o.odds) for o in others[:3]) / 2)
