@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 
 from layoutgraph.document import Document, Link, Node, Page, Pair, Table
 from layoutgraph.invoice.assemble import read_invoice
+from layoutgraph.invoice.evidence import borne_out
 from layoutgraph.invoice.review import review_reasons, trusted_fields
 from layoutgraph.invoice.sheet import Sheet
 from layoutgraph.invoice.split import first_pages
@@ -105,7 +106,7 @@ def _document(
     """`further` are the pages at which other invoices begin; the fields come from the pages before them."""
     sheets = [sheet for _, sheet in pages if sheet]
     own = [sheet for sheet in sheets if not further or sheet.read.number < further[0]]
-    invoice = read_invoice(own, model.config, options.locale)
+    invoice = borne_out(read_invoice(own, model.config, options.locale), own, model.vocabulary)
     reasons = list(dict.fromkeys(warning for read, _ in pages for warning in read.warnings))
     reasons += review_reasons(invoice, options.min_confidence) if sheets else ["no text was found"]
     if further:

@@ -47,6 +47,11 @@ def _listed_share(heading: Excerpt, vocabulary: Vocabulary) -> float:
     return float(vocabulary.concepts(texts, [0] * len(texts))[:, titles].max(1, initial=0).mean())
 
 
+def has_bill_title(sheets: Sequence[Sheet], vocabulary: Vocabulary) -> bool:
+    headings = (heading for sheet in sheets[:_PAGES] for heading, score in _headings(sheet) if score > 0.5)
+    return any(_listed_share(heading, vocabulary) > 0.6 for heading in headings)
+
+
 def find_title(sheets: Sequence[Sheet], invoice: Invoice, vocabulary: Vocabulary) -> Title | None:
     best, best_odds = None, _LEAST_ODDS
     for place, sheet in enumerate(sheets[:_PAGES]):

@@ -153,6 +153,11 @@ def test_a_doubtful_name_is_shown_only_to_a_reviewer():
 
 
 def test_the_word_before_the_number_is_the_title_where_there_is_no_other():
-    draft = Draft()
+    draft = Draft().pair("Gesamt", "5,00 €", 9, "total")
     draft.put("88", 101, 1, "value", ["invoice_number"], keys=(draft.put("Rechnung Nr.", 40, 1, "key"),))
     assert decode(draft).title.text == "Rechnung"
+
+
+def test_a_form_with_only_a_date_and_a_count_is_no_invoice():
+    document = decode(Draft().pair("Date", "14.03.2024", 1, "invoice_date").pair("Total", "12", 2, "total"))
+    assert (document.kind, document.fields, len(document.pairs)) == ("other", {}, 2)
