@@ -43,7 +43,8 @@ def _orthogonalise(matrices: Tensor) -> Tensor:
 
 
 def make_optimisers(network: nn.Module, rate: float, weight_decay: float) -> list[torch.optim.Optimizer]:
-    hidden, others = [], []
+    hidden: list[nn.Parameter] = []
+    others: list[nn.Parameter] = []
     for name, parameter in network.named_parameters():
         is_hidden = parameter.ndim == 2 and "head" not in name and "grams" not in name
         (hidden if is_hidden else others).append(parameter)
