@@ -137,11 +137,12 @@ def _extent(sheet: Sheet, peak: int, scores: np.ndarray, kind: ValueType, name: 
     if kind == "amount":
         figures = (index for index in run if _has_digit(sheet, index))
         return list(whole_number(sheet, min(figures, key=lambda index: abs(index - peak), default=peak), scores))
+    block = sheet.block_of[phrase].tokens
     if not date_readings(sheet.excerpt(run).text) if kind == "date" else name == "iban":
         # The rest of it must be further along, or on the next line.
-        block = next(block for block in sheet.structure.blocks if phrase in block.phrases)
-        return [index for index in block.tokens if index >= run.start - 2 * (kind == "date")][:12]
-    return list(run)
+        return [index for index in block if index >= run.start - 2 * (kind == "date")][:12]
+    wraps = kind == "id" and phrase.role == "value" and len(block) <= _MOST_LINES
+    return block if wraps and len(run) > 1 and shares[block].min() > _SHARE_OF_PEAK else list(run)
 
 
 def find_mentions(sheet: Sheet, scores: np.ndarray, name: str, kind: ValueType) -> Iterator[Mention]:

@@ -11,6 +11,7 @@ from layoutgraph.network.runtime import ScoredPage
 from layoutgraph.reading import ReadPage
 from layoutgraph.schema import ValueType
 from layoutgraph.structure import Structure, read_structure
+from layoutgraph.structure.blocks import Block
 from layoutgraph.structure.phrases import Phrase
 from layoutgraph.text.tokens import Token, join_tokens
 from layoutgraph.words import Box, enclosing
@@ -30,6 +31,10 @@ class Sheet:
     def phrase_of(self) -> list[Phrase]:
         """By token."""
         return [phrase for phrase in self.structure.phrases for _ in phrase.tokens]
+
+    @cached_property
+    def block_of(self) -> dict[Phrase, Block]:
+        return {phrase: block for block in self.structure.blocks for phrase in block.phrases}
 
     @cached_property
     def key_of(self) -> dict[Phrase, str]:

@@ -39,8 +39,9 @@ _ABBREVIATIONS = {
 _MEANINGS = _SIGNS | _NAMES | {code.lower(): code for code in _PLAIN_CODES.split()}
 
 _MENTION = re.compile(r"(?:u\.?s\.?|canadian|australian) dollars?|\$us(?!d)|u\$s|[a-zÀ-ž]+\$?|人民币|[^\w\s]|[円元]")
+# Rs, RM and Rp are never glued to the end of a figure, but a part's code may end so.
 _ABBREVIATION = re.compile(
-    r"(?:^|(?<=\d)|(?<=[\d-] ))([A-Za-z]{2,3})\.?(?:$|(?= ?-?\d))|\b([A-Za-z]{2,3})\.? ?-?\d+[.,]\d"
+    r"(?:^|(?<=\d)(?!R)|(?<=[\d-] ))([A-Za-z]{2,3})\.?(?:$|(?= ?-?\d))|\b([A-Za-z]{2,3})\.? ?-?\d+[.,]\d"
 )
 _CODE_AND_AMOUNT = re.compile(r"\W*(?:([A-Z]{3})\W*\d[\d\W]*[.,]\d+|\d[\d\W]*[.,]\d+ ?([A-Z]{3}))\W*")
 

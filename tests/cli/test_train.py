@@ -16,7 +16,7 @@ def test_train_then_extract_and_evaluate(tmp_path):
     sheet = known / "values.csv"
     header, *rows = sheet.read_text().replace(order(0)[1]["berth"], "Z-77").splitlines()
     sheet.write_text("\n".join([f"{header},remarks", *(f"{row},checked" for row in rows)]))
-    trained = layoutgraph("train", known, "-o", model, "--steps", 40, text=True)
+    trained = layoutgraph("train", known, "-o", model, "--steps", 90, text=True)
     assert trained.returncode == 0, trained.stderr
     assert "New fields: berth (id), sailing (date)" in trained.stderr
     assert "No value of remarks was found" in trained.stderr

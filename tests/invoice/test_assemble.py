@@ -161,3 +161,13 @@ def test_the_word_before_the_number_is_the_title_where_there_is_no_other():
 def test_a_form_with_only_a_date_and_a_count_is_no_invoice():
     document = decode(Draft().pair("Date", "14.03.2024", 1, "invoice_date").pair("Total", "12", 2, "total"))
     assert (document.kind, document.fields, len(document.pairs)) == ("other", {}, 2)
+
+
+def test_an_id_that_wraps_is_whole():
+    draft = invoice().pair("Referenz", "RF18 5390 0754\n7034", 22, "payment_reference")
+    assert decode(draft).fields["payment_reference"].value == "RF18 5390 0754 7034"
+
+
+def test_a_part_code_is_no_currency():
+    draft = Draft().header(1).row(2, "Bearing 6001-2RS", "2", "3.00", "6.00").pair("Total", "6.00", 4, "total")
+    assert "currency" not in decode(draft).fields
